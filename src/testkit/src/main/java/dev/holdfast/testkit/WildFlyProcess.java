@@ -1,0 +1,175 @@
+package dev.holdfast.testkit;
+
+import dev.holdfast.launcher.Child;
+import dev.holdfast.launcher.LaunchException;
+import dev.holdfast.launcher.PayaraNode;
+import dev.holdfast.launcher.Ports;
+import dev.holdfast.launcher.PrivateFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Stock WildFly in a base directory of its own, prepared by the scripts in {@code wildfly-config/}. */
+final class WildFlyProcess implements ServerProcess {
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(5);
+    private static final String REFUSAL = "Holdfast cannot start:";
+
+    /** What {@code standalone.sh} gives the JVM. The script itself would stand between the tests and the process. */
+    private static final List<String> MODULE_OPTIONS = List.of(
+            "--add-modules=java.se",
+            "--add-exports=java.naming/com.sun.jndi.ldap=ALL-UNNAMED",
+            "--add-opens=java.base/java.io=ALL-UNNAMED",
+            "--add-opens=java.base/java.lang=ALL-UNNAMED",
+            "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED",
+            "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+            "--add-opens=java.base/java.net=ALL-UNNAMED",
+            "--add-opens=java.base/java.security=ALL-UNNAMED",
+            "--add-opens=java.base/java.util=ALL-UNNAMED",
+            "--add-opens=java.base/java.util.concurrent=ALL-UNNAMED",
+            "--add-opens=java.management/javax.management=ALL-UNNAMED",
+            "--add-opens=java.naming/javax.naming=ALL-UNNAMED");
+
+    private final Path home = Project.fetched("wildfly");
+    private final int managementPort = Ports.free();
+    private final NodeSetup setup;
+    private final Path base;
+    private final Child child;
+
+    WildFlyProcess(NodeSetup setup) {
+        this.setup = setup;
+        base = setup.directory.resolve("standalone");
+        try {
+            PrivateFiles.deleteTree(base);
+            configure();
+            deploy();
+            child = new Child(server(), "TERM", setup.logFile(), setup.directory.resolve("server.pid"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void configure() throws IOException {
+        Path configuration = Files.createDirectories(base.resolve("configuration"));
+        try (Stream<Path> stock = Files.list(home.resolve("standalone/configuration"))) {
+            for (Path file : stock.filter(Files::isRegularFile).toList()) {
+                Files.copy(file, configuration.resolve(file.getFileName()));
+            }
+        }
+        StringBuilder commands = new StringBuilder(script("holdfast.cli"));
+        commands.append(setup.tls == null ? "" : script("tls.cli"));
+        commands.append(setup.contextRoot.isEmpty() ? "" : script("context-root.cli"));
+        commands.append(setup.serverDataSource ? script("datasource.cli") : "");
+        Path file = Files.writeString(base.resolve("setup.cli"), commands);
+        ProcessBuilder cli = jbossModule(List.of(), PayaraNode.QUICK_START, "org.jboss.as.cli", "--file=" + file);
+        Programs.run(cli.directory(Project.root().toFile()));
+    }
+
+    private static String script(String name) throws IOException {
+        return Files.readString(Project.root().resolve("wildfly-config").resolve(name));
+    }
+
+    private void deploy() throws IOException {
+        Path deployments = Files.createDirectories(base.resolve("deployments"));
+        Files.copy(setup.war, deployments.resolve("holdfast.war"));
+        if (setup.serverDataSource) {
+            Files.copy(Project.fetched("postgresql.jar"), deployments.resolve("postgresql.jar"));
+        }
+    }
+
+    private ProcessBuilder server() {
+        List<String> options = new ArrayList<>(setup.jvmOptions());
+        options.add("-Dorg.jboss.boot.log.file=" + base.resolve("log/server.log"));
+        options.add("-Dlogging.configuration=" + base.resolve("configuration/logging.properties").toUri());
+        return jbossModule(
+                setup.commandPrefix,
+                options,
+                "org.jboss.as.standalone",
+                "-Djboss.home.dir=" + home,
+                "-Djboss.http.port=" + (setup.tls == null ? setup.port : Ports.free()),
+                "-Djboss.https.port=" + (setup.tls == null ? Ports.free() : setup.port),
+                "-Djboss.management.http.port=" + managementPort);
+    }
+
+    private ProcessBuilder jbossModule(List<String> prefix, List<String> jvmOptions, String... moduleAndArguments) {
+        List<String> command = new ArrayList<>(prefix);
+        command.add(Project.jdkTool("java"));
+        command.addAll(MODULE_OPTIONS);
+        command.addAll(jvmOptions);
+        command.addAll(List.of("-Djava.net.preferIPv4Stack=true", "-Djboss.server.base.dir=" + base));
+        command.addAll(List.of("-jar", home + "/jboss-modules.jar", "-mp", home + "/modules"));
+        command.addAll(List.of(moduleAndArguments));
+        ProcessBuilder builder = new ProcessBuilder(command);
+        Map<String, String> environment = builder.environment();
+        environment.keySet().removeIf(PayaraNode::isSetting);
+        environment.putAll(setup.environment);
+        environment.put("JBOSS_HOME", home.toString());
+        environment.put("HOLDFAST_CONTEXT_ROOT", setup.contextRoot);
+        if (setup.tls != null) {
+            environment.put("HOLDFAST_TLS_KEYSTORE", setup.tls.file().toString());
+            environment.put("HOLDFAST_TLS_PASSWORD", setup.tls.password());
+        }
+        return builder;
+    }
+
+    @Override
+    public void awaitReady() {
+        Rest probe = setup.anonymous().withTimeout(Duration.ofSeconds(5));
+        Child.await(START_TIMEOUT, () -> hasFailed() || (marked("deployed") && isReady(probe)));
+        if (hasFailed() || !isReady(probe)) {
+            child.kill();
+            throw new LaunchException(cause() + " (see " + setup.logFile() + ")");
+        }
+    }
+
+    private boolean hasFailed() {
+        return !child.isAlive() || marked("failed");
+    }
+
+    /** The deployment scanner says how it went with a file beside the WAR. */
+    private boolean marked(String outcome) {
+        return Files.exists(base.resolve("deployments/holdfast.war." + outcome));
+    }
+
+    private static boolean isReady(Rest probe) {
+        try {
+            return probe.get("ready").status() == 200;
+        } catch (UncheckedIOException noAnswer) {
+            return false;
+        }
+    }
+
+    private String cause() {
+        return child.logLines().stream()
+                .filter(line -> line.contains(REFUSAL))
+                .map(line -> line.substring(line.lastIndexOf(REFUSAL)))
+                .findFirst()
+                .orElse("Holdfast did not become ready on WildFly");
+    }
+
+    @Override
+    public ProcessHandle handle() {
+        return child.handle();
+    }
+
+    @Override
+    public URI healthUrl() {
+        return URI.create("http://127.0.0.1:" + managementPort + "/health");
+    }
+
+    @Override
+    public void kill() {
+        child.kill();
+    }
+
+    @Override
+    public void stop() {
+        child.stop();
+    }
+}
