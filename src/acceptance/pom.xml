@@ -20,8 +20,8 @@
     -Dattach=FILE                              uses the node that the script standing-service keeps running
   -->
   <properties>
-    <payara.skip>${skipTests}</payara.skip>
-    <wildfly.skip>${skipTests}</wildfly.skip>
+    <payara.skip>${skipITs}</payara.skip>
+    <wildfly.skip>${skipITs}</wildfly.skip>
     <excluded.tags>browser</excluded.tags>
   </properties>
 

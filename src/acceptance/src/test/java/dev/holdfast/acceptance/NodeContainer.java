@@ -58,7 +58,8 @@ public final class NodeContainer implements DeployableContainer<NodeContainer.Co
     public ProtocolMetaData deploy(Archive<?> archive) throws DeploymentException {
         deployOnce(archive);
         return new ProtocolMetaData()
-                .addContext(new HTTPContext(service().url().getHost(), service().url().getPort()));
+                .addContext(new HTTPContext(
+                        service().url().getHost(), service().url().getPort()));
     }
 
     private static synchronized void deployOnce(Archive<?> archive) throws DeploymentException {

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
 /** A server process that writes to a log file and does not outlive this JVM, even if the JVM is killed. */
-final class Child {
+public final class Child {
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
     private static final long POLL_MS = 50;
 
@@ -29,7 +29,7 @@ final class Child {
     private final long logStart;
 
     /** Starts the process, and notes its id in the pid file for {@link #endLeftover}. */
-    Child(ProcessBuilder builder, String stopSignal, Path log, Path pidFile) throws IOException {
+    public Child(ProcessBuilder builder, String stopSignal, Path log, Path pidFile) throws IOException {
         this.stopSignal = stopSignal;
         this.log = log;
         logStart = Files.exists(log) ? Files.size(log) : 0;
@@ -71,11 +71,11 @@ final class Child {
                 .isPresent();
     }
 
-    ProcessHandle handle() {
+    public ProcessHandle handle() {
         return process.toHandle();
     }
 
-    boolean isAlive() {
+    public boolean isAlive() {
         return process.isAlive();
     }
 
@@ -84,7 +84,7 @@ final class Child {
     }
 
     /** What this process has logged so far. */
-    List<String> logLines() {
+    public List<String> logLines() {
         try (InputStream in = Files.newInputStream(log)) {
             in.skipNBytes(logStart);
             return new String(in.readAllBytes(), UTF_8).lines().toList();
@@ -94,7 +94,7 @@ final class Child {
     }
 
     /** Asks the process to stop, kills it if it takes too long, and returns when it has gone. */
-    void stop() {
+    public void stop() {
         stop(handle(), stopSignal, () -> !isAlive());
     }
 
@@ -109,7 +109,7 @@ final class Child {
     }
 
     /** Ends the process and its children with SIGKILL, as a crash would. */
-    void kill() {
+    public void kill() {
         List<ProcessHandle> children = process.descendants().toList();
         process.destroyForcibly();
         children.forEach(ProcessHandle::destroyForcibly);
@@ -129,7 +129,7 @@ final class Child {
     }
 
     /** Whether the condition came true in time. */
-    static boolean await(Duration timeout, BooleanSupplier condition) {
+    public static boolean await(Duration timeout, BooleanSupplier condition) {
         long start = System.nanoTime();
         while (!condition.getAsBoolean()) {
             if (System.nanoTime() - start > timeout.toNanos()) {

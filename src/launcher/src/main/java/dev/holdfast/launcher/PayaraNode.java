@@ -40,6 +40,8 @@ public final class PayaraNode implements AutoCloseable {
     private List<String> commandPrefix = List.of();
     private InetAddress address = InetAddress.getLoopbackAddress();
     private String contextRoot = "";
+    private List<String> arguments = List.of();
+    private @Nullable Path jar;
     private @Nullable Path war;
     private @Nullable ServerKey serverKey;
     private volatile @Nullable Child child;
@@ -82,6 +84,18 @@ public final class PayaraNode implements AutoCloseable {
     /** Deploys this file, and not the installation's. */
     public PayaraNode war(Path file) {
         war = file.toAbsolutePath();
+        return this;
+    }
+
+    /** Runs this Payara Micro, and not the installation's. */
+    public PayaraNode jar(Path file) {
+        jar = file.toAbsolutePath();
+        return this;
+    }
+
+    /** More options for Payara Micro itself. */
+    public PayaraNode arguments(List<String> options) {
+        arguments = List.copyOf(options);
         return this;
     }
 
@@ -138,7 +152,11 @@ public final class PayaraNode implements AutoCloseable {
         if (serverKey != null) {
             command.add("@" + writeKeyOptions(serverKey));
         }
-        command.addAll(List.of("-jar", installation.payaraJar().toString(), "--nohazelcast", "--disablephonehome"));
+        command.addAll(List.of(
+                "-jar",
+                (jar == null ? installation.payaraJar() : jar).toString(),
+                "--nohazelcast",
+                "--disablephonehome"));
         command.addAll(
                 List.of("--logproperties", config.resolve("logging.properties").toString()));
         command.addAll(List.of("--prebootcommandfile", writePreBoot(config).toString()));
@@ -148,6 +166,7 @@ public final class PayaraNode implements AutoCloseable {
                         : List.of("--sslport", "" + port, "--sslcert", serverKey.alias()));
         command.addAll(List.of("--deploy", (war == null ? installation.war() : war).toString()));
         command.addAll(List.of("--contextroot", contextRoot.isEmpty() ? "/" : contextRoot));
+        command.addAll(arguments);
         return command;
     }
 

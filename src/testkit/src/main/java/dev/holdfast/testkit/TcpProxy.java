@@ -95,7 +95,8 @@ public final class TcpProxy implements AutoCloseable {
         try (Socket socket = new Socket(LOOPBACK, targetPort)) {
             socket.setSoTimeout(60_000);
             socket.getOutputStream().write(request.getBytes(ISO_8859_1));
-            String statusLine = new BufferedReader(new InputStreamReader(socket.getInputStream(), ISO_8859_1)).readLine();
+            String statusLine =
+                    new BufferedReader(new InputStreamReader(socket.getInputStream(), ISO_8859_1)).readLine();
             return Integer.parseInt(statusLine.split(" ", 3)[1]);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

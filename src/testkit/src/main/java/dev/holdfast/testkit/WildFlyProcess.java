@@ -86,7 +86,8 @@ final class WildFlyProcess implements ServerProcess {
     private ProcessBuilder server() {
         List<String> options = new ArrayList<>(setup.jvmOptions());
         options.add("-Dorg.jboss.boot.log.file=" + base.resolve("log/server.log"));
-        options.add("-Dlogging.configuration=" + base.resolve("configuration/logging.properties").toUri());
+        options.add("-Dlogging.configuration="
+                + base.resolve("configuration/logging.properties").toUri());
         return jbossModule(
                 setup.commandPrefix,
                 options,
