@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class NodeContainer implements DeployableContainer<NodeContainer.Configuration> {
     private static @Nullable Site site;
     private static @Nullable Service service;
-    private static @Nullable DeploymentException failure;
+    private static @Nullable String failure;
 
     /** Registers the adapter. */
     public static final class Extension implements LoadableExtension {
@@ -39,7 +39,7 @@ public final class NodeContainer implements DeployableContainer<NodeContainer.Co
 
     static synchronized Service service() {
         if (service == null) {
-            throw new IllegalStateException("Nothing is deployed yet", failure);
+            throw new IllegalStateException("Nothing is deployed yet");
         }
         return service;
     }
@@ -68,11 +68,12 @@ public final class NodeContainer implements DeployableContainer<NodeContainer.Co
                 String attach = System.getProperty("attach");
                 service = attach == null ? startWith(archive) : Service.load(Path.of(attach));
             } catch (IOException | RuntimeException e) {
-                failure = new DeploymentException("Cannot deploy " + archive.getName(), e);
+                failure = "Cannot deploy " + archive.getName() + ": " + e.getMessage();
+                throw new DeploymentException(failure, e);
             }
         }
         if (failure != null) {
-            throw failure;
+            throw new DeploymentException(failure);
         }
     }
 

@@ -11,7 +11,7 @@ import java.util.concurrent.CountDownLatch;
 public final class StandingService {
     private StandingService() {}
 
-    /** @param arguments the file to write once the node is ready */
+    /** The one argument is the file to write once the node is ready. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Path file = Path.of(arguments[0]).toAbsolutePath();
         Files.deleteIfExists(file);

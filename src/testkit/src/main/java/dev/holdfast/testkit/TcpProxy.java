@@ -243,7 +243,7 @@ public final class TcpProxy implements AutoCloseable {
             }
             answered = true;
             boolean dropped = false;
-            for (Trap trap : traps) {
+            for (Trap trap : List.copyOf(traps)) {
                 if (!(dropped && trap.dropsReply()) && trap.request().test(request) && traps.remove(trap)) {
                     trap.caught().complete(request);
                     dropped |= trap.dropsReply();
