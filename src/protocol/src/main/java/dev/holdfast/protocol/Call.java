@@ -24,7 +24,7 @@ public sealed interface Call extends JsonValue {
             case "keep-alive" -> KeepAlive.read(json);
             case "release" -> new Release(onlyToken(json));
             case "revoke" -> new Revoke(onlyToken(json));
-            case "in-use" -> new InUse(onlyToken(json));
+            case "in-use" -> InUse.read(json);
             case "validate" -> Validate.read(json);
             default ->
                 throw invalid("Unknown call " + JsonObject.quote(name)
@@ -195,8 +195,24 @@ public sealed interface Call extends JsonValue {
         }
     }
 
-    /** Answers a recall of a cached lock that is being used. */
-    record InUse(String token) implements Call {
+    /**
+     * Answers a recall of a cached lock that is being used.
+     *
+     * @param owner who is using it now, if not the owner that first took it
+     */
+    record InUse(String token, @Nullable String owner) implements Call {
+        public InUse {
+            Limits.text("owner", owner, Limits.LABEL_BYTES);
+        }
+
+        public InUse(String token) {
+            this(token, null);
+        }
+
+        static InUse read(JsonObject json) {
+            return new InUse(Call.token(json.allowOnly(Set.of("token", "owner"))), json.optionalString("owner"));
+        }
+
         @Override
         public String name() {
             return "in-use";
@@ -204,7 +220,7 @@ public sealed interface Call extends JsonValue {
 
         @Override
         public void writeFields(JsonWriter out) {
-            out.put("token", token);
+            out.put("token", token).put("owner", owner);
         }
     }
 

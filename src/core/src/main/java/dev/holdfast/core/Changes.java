@@ -1,0 +1,55 @@
+package dev.holdfast.core;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the commands of one step did to one lock, apart from its header. */
+public final class Changes {
+    /** One place in the line, before and after the step; null where it was empty. */
+    public record Edit(
+            long number,
+            @Nullable Sequencer before,
+            @Nullable Sequencer after) {}
+
+    /** A sequencer that ended. */
+    public record Ended(Sequencer sequencer, Ending ending, long at) {}
+
+    final List<Edit> edits = new ArrayList<>(2);
+    final List<Ended> ended = new ArrayList<>(0);
+    final List<Event> events = new ArrayList<>(0);
+    boolean mustWrite;
+    boolean granted;
+    boolean holdersChanged;
+    long validUntil = Micros.NEVER;
+
+    public List<Edit> edits() {
+        return edits;
+    }
+
+    public List<Ended> ended() {
+        return ended;
+    }
+
+    public List<Event> events() {
+        return events;
+    }
+
+    /** Whether the lock must be written: it changed, or a reply vouches that its state is durable. */
+    public boolean mustWrite() {
+        return mustWrite;
+    }
+
+    public boolean granted() {
+        return granted;
+    }
+
+    public boolean holdersChanged() {
+        return holdersChanged;
+    }
+
+    /** The step's decisions would have been the same at any time from the step's own until this. */
+    public long validUntil() {
+        return validUntil;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.holdfast.core;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who asks for a lock, and on what terms.
+ *
+ * @param lease the shared lease that keeps it alive, or 0 for its own expiry
+ * @param cached whether the client keeps the lock while idle
+ * @param group a digest of the names of the locks that are wanted together, or 0 for a lone lock
+ */
+public record Claim(
+        String clientId,
+        @Nullable String clientName,
+        @Nullable String claimId,
+        @Nullable String owner,
+        @Nullable String note,
+        boolean shared,
+        long lease,
+        long minHoldMs,
+        boolean cached,
+        boolean detectDeadlock,
+        long group) {
+
+    boolean isRetryOf(Claim other) {
+        return claimId != null && claimId.equals(other.claimId) && clientId.equals(other.clientId);
+    }
+
+    Claim withOwner(String newOwner) {
+        return new Claim(
+                clientId, clientName, claimId, newOwner, note, shared, lease, minHoldMs, cached, detectDeadlock, group);
+    }
+}
