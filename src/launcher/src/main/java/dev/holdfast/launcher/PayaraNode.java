@@ -114,8 +114,7 @@ public final class PayaraNode implements AutoCloseable {
         if (isRunning()) {
             throw new IllegalStateException("The node is already running");
         }
-        endLeftover();
-        Ports.requireFree(address, port);
+        claimPort();
         try {
             PrivateFiles.deleteTree(scratch());
             PrivateFiles.directory(scratch());
@@ -134,13 +133,14 @@ public final class PayaraNode implements AutoCloseable {
         return variable.startsWith("HOLDFAST_") || variable.startsWith("MP_JWT_");
     }
 
-    /** Ends a node that a killed launcher left in this directory, so that its port comes free. */
-    public void endLeftover() {
+    /** Ends a node that a killed launcher left in this directory, and throws if the port is still not free. */
+    public void claimPort() {
         try {
             Child.endLeftover(pidFile(), scratchOption(), STOP_SIGNAL);
         } catch (IOException e) {
             throw new LaunchException("Cannot read " + pidFile(), e);
         }
+        Ports.requireFree(address, port);
     }
 
     private List<String> command() throws IOException {
