@@ -176,6 +176,11 @@ public final class JsonObject implements JsonValue {
     }
 
     /** Empty if absent. */
+    public List<Long> numbers(String name) {
+        return list(name, Long.class, "a list of whole numbers");
+    }
+
+    /** Empty if absent. */
     public List<JsonObject> objects(String name) {
         return list(name, JsonObject.class, "a list of objects");
     }
