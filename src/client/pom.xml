@@ -11,4 +11,12 @@
   </parent>
 
   <artifactId>holdfast-client</artifactId>
+  <description>The Java client of the Holdfast lock service.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.holdfast</groupId>
+      <artifactId>holdfast-protocol</artifactId>
+    </dependency>
+  </dependencies>
 </project>
