@@ -1,12 +1,14 @@
 package dev.holdfast.cli;
 
 import dev.holdfast.protocol.JsonObject;
+import dev.holdfast.protocol.Limits;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Durations as people type and read them: {@code 500ms}, {@code 30s}, {@code 1h30m}. */
@@ -22,6 +24,18 @@ final class Durations {
     private static final Pattern PART = Pattern.compile("\\G(\\d{1,9}(?:\\.\\d+)?) ?(ms|[dhms]) ?");
 
     private Durations() {}
+
+    /** For an option that sets how long a sequencer or lease lives. */
+    static final class Ttl implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String typed) {
+            Duration ttl = parse(typed);
+            if (ttl.toMillis() < Limits.MIN_TTL_MS || ttl.toMillis() > Limits.MAX_TTL_MS) {
+                throw new TypeConversionException("it must be from 1s to 24h, not " + JsonObject.quote(typed));
+            }
+            return ttl;
+        }
+    }
 
     static Duration parse(String typed) {
         String text = typed.strip().toLowerCase(Locale.ROOT);

@@ -40,6 +40,26 @@ public final class Holdfast {
     private static final List<Map.Entry<String, Class<?>>> COMMANDS = List.of(
             entry("serve", ServeCommand.class),
             entry("auth", AuthCommand.class),
+            entry("run", RunCommand.class),
+            entry("acquire", SequencerCommands.Acquire.class),
+            entry("enqueue", SequencerCommands.Enqueue.class),
+            entry("lock", SequencerCommands.Lock.class),
+            entry("keep-alive", SequencerCommands.KeepAlive.class),
+            entry("unlock", SequencerCommands.Unlock.class),
+            entry("revoke", SequencerCommands.Revoke.class),
+            entry("validate", SequencerCommands.Validate.class),
+            entry("who-has", ViewCommands.WhoHas.class),
+            entry("next", ViewCommands.Next.class),
+            entry("list", ViewCommands.ListLocks.class),
+            entry("watch", ViewCommands.Watch.class),
+            entry("history", ViewCommands.History.class),
+            entry("create", LockCommands.Create.class),
+            entry("destroy", LockCommands.Destroy.class),
+            entry("evict", LockCommands.Evict.class),
+            entry("rotate-key", LockCommands.RotateKey.class),
+            entry("campaign", ElectionCommands.Campaign.class),
+            entry("observe", ElectionCommands.Observe.class),
+            entry("resign", ElectionCommands.Resign.class),
             entry("completion", CompletionCommand.class),
             entry("help", HelpCommand.class));
 
@@ -61,6 +81,8 @@ public final class Holdfast {
     }
 
     public static void main(String[] arguments) {
+        // The client logs what it also throws, and an error must stay one line.
+        System.setProperty("java.util.logging.config.file", "/dev/null");
         System.exit(execute(commandFirst(arguments)));
     }
 
@@ -110,7 +132,8 @@ public final class Holdfast {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(new PrintWriter(Terminal.OUT, true, UTF_8))
                 .setParameterExceptionHandler((mistake, arguments) -> report(mistake))
-                .setExecutionExceptionHandler((thrown, command, parsed) -> Failures.report(thrown));
+                .setExecutionExceptionHandler((thrown, command, parsed) ->
+                        Failures.report(thrown, command.getParseResult().hasMatchedOption("--json")));
     }
 
     private static CommandLine withHelp(CommandLine command) {

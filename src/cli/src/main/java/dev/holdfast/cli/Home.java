@@ -3,11 +3,11 @@ package dev.holdfast.cli;
 import dev.holdfast.launcher.LocalIssuer;
 import dev.holdfast.launcher.PrivateFiles;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,7 +40,7 @@ record Home(Path directory) {
         return resolve("serve.url");
     }
 
-    Optional<String> localUrl() throws IOException {
+    Optional<String> localUrl() {
         return read(urlFile());
     }
 
@@ -48,25 +48,29 @@ record Home(Path directory) {
      * An admin's bearer token in the user's own name, since whoever can read the key can have any role. It is kept for
      * half its life, because signing would add much to a short command's time.
      */
-    String localBearer(boolean renew) throws IOException {
+    String localBearer(boolean renew) {
         Path file = resolve("issuer/bearer");
-        Optional<String> kept = renew ? Optional.empty() : read(file);
-        if (kept.isPresent()
-                && Files.getLastModifiedTime(file)
-                        .toInstant()
-                        .isAfter(Instant.now().minus(BEARER_TTL.dividedBy(2)))) {
-            return kept.get();
+        Duration age =
+                Duration.ofMillis(System.currentTimeMillis() - file.toFile().lastModified());
+        if (!renew && age.compareTo(BEARER_TTL.dividedBy(2)) < 0) {
+            return read(file).orElseGet(() -> localBearer(true));
         }
         String bearer = issuer().bearer(System.getProperty("user.name"), List.of(Roles.ADMIN), BEARER_TTL);
-        PrivateFiles.write(file, bearer);
+        try {
+            PrivateFiles.write(file, bearer);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         return bearer;
     }
 
-    static Optional<String> read(Path file) throws IOException {
+    static Optional<String> read(Path file) {
         try {
             return Optional.of(Files.readString(file).strip());
         } catch (NoSuchFileException absent) {
             return Optional.empty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

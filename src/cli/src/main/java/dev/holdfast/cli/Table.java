@@ -21,6 +21,10 @@ final class Table {
                 .toList());
     }
 
+    int size() {
+        return rows.size() - 1;
+    }
+
     List<String> lines() {
         int[] widths = new int[rows.get(0).size()];
         for (List<String> row : rows) {

@@ -2,29 +2,29 @@ package dev.holdfast.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdfast.protocol.JsonValue;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** All output. Names and notes are other people's text, so none of it may reach the terminal as a control code. */
 final class Terminal {
     static final PrintStream OUT = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
     static final PrintStream ERR = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
 
+    private static final int GROUP = 2;
+    private static final int TERMINAL = 4;
+    private static final int FOREGROUND_GROUP = 5;
+
     private Terminal() {}
 
-    /** One line of a result. */
+    /** One line of a result. JSON keeps its value, since it allows the same escapes. */
     static void print(String line) {
         OUT.println(printable(line));
-    }
-
-    /** JSON allows an escape for any character, so the value is unchanged. */
-    static void print(JsonValue json) {
-        print(json.toJsonText());
     }
 
     /** One line of progress, or an error. */
@@ -66,16 +66,25 @@ final class Terminal {
         }
     }
 
+    /** Whether this process has a controlling terminal, whatever its streams are. */
+    static boolean isAttached() {
+        return processStatus().map(fields -> !fields.get(TERMINAL).equals("0")).orElse(true);
+    }
+
     /** Whether Ctrl-C reaches this process, and so its children too. */
     static boolean isInForeground() {
+        return processStatus()
+                .map(fields -> fields.get(GROUP).equals(fields.get(FOREGROUND_GROUP)))
+                .orElseGet(Terminal::showsProgress);
+    }
+
+    /** The fields of {@code /proc/self/stat} that follow the name, on Linux. */
+    private static Optional<List<String>> processStatus() {
         try {
             String stat = Files.readString(Path.of("/proc/self/stat"));
-            String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
-            String processGroup = fields[2];
-            String terminalsForegroundGroup = fields[5];
-            return processGroup.equals(terminalsForegroundGroup);
+            return Optional.of(List.of(stat.substring(stat.lastIndexOf(')') + 2).split(" ")));
         } catch (IOException notLinux) {
-            return showsProgress();
+            return Optional.empty();
         }
     }
 }

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** The JVM's end of {@code watchdog.sh}, the process that ends a command's whole family even if this JVM cannot. */
 final class Watchdog {
@@ -18,47 +19,68 @@ final class Watchdog {
 
     private final String mark =
             "HOLDFAST_RUN_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
-    private final Process process;
-    private final PrintStream orders;
+    private Process shell = spawn();
+    private @Nullable Process command;
 
-    Watchdog() throws IOException {
-        List<String> shell = List.of("/bin/sh", "-c", script(), "holdfast-watchdog", mark + "=1");
-        ProcessBuilder builder = new ProcessBuilder(Programs.inOwnSession(shell));
+    Watchdog() throws IOException {}
+
+    private Process spawn() throws IOException {
+        String script;
+        try (InputStream in = Objects.requireNonNull(Watchdog.class.getResourceAsStream("watchdog.sh"))) {
+            script = new String(in.readAllBytes(), UTF_8);
+        }
+        ProcessBuilder builder = new ProcessBuilder(
+                Programs.inOwnSession(List.of("/bin/sh", "-c", script, "holdfast-watchdog", mark + "=1")));
         builder.environment().put("LC_ALL", "C");
         builder.environment().merge("PATH", "/usr/bin:/bin", (given, usual) -> usual + ":" + given);
-        process = builder.redirectErrorStream(true)
+        return builder.redirectErrorStream(true)
                 .redirectOutput(Redirect.DISCARD)
                 .start();
-        orders = new PrintStream(process.getOutputStream(), true, UTF_8);
-    }
-
-    private static String script() throws IOException {
-        try (InputStream in = Objects.requireNonNull(Watchdog.class.getResourceAsStream("watchdog.sh"))) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
     }
 
     /** Starts the command, with a mark in its environment by which its orphans can be found. */
-    Process start(ProcessBuilder command) throws IOException {
-        command.environment().put(mark, "1");
-        Process started = command.start();
-        orders.println("watch " + started.pid());
+    Process start(ProcessBuilder builder) throws IOException {
+        builder.environment().put(mark, "1");
+        Process started = builder.start();
+        command = started;
+        order("watch " + started.pid());
         return started;
     }
 
+    boolean isAlive() {
+        return shell.isAlive();
+    }
+
     /** Has the family killed after this time, unless this is called again. */
-    void killAfter(Duration time) {
-        orders.println("within " + BigDecimal.valueOf(Math.max(0, time.toMillis()), 3));
+    void killAfter(Duration time) throws IOException {
+        revive();
+        order("within " + BigDecimal.valueOf(time.toMillis(), 3));
+    }
+
+    void forward(Signals.Signal signal) {
+        order("signal " + signal);
     }
 
     /** Sends SIGTERM to the family, SIGKILL after the grace, and returns when none of it is left. */
-    void endFamily(Duration grace) {
-        orders.println("end " + grace.toMillis() / TICK_MS);
-        orders.close();
-        process.onExit().join();
+    void endFamily(Duration grace) throws IOException {
+        do {
+            revive();
+            order("end " + grace.toMillis() / TICK_MS);
+        } while (shell.onExit().join().exitValue() > Exit.SIGNALLED);
     }
 
-    boolean isAlive() {
-        return process.isAlive();
+    /** Replaces a watchdog that somebody has killed. */
+    private void revive() throws IOException {
+        if (!shell.isAlive()) {
+            shell = spawn();
+            if (command != null) {
+                order("watch " + command.pid());
+            }
+        }
+    }
+
+    /** A dead watchdog is noticed by {@link #isAlive}, so the stream's errors can go unread. */
+    private void order(String line) {
+        new PrintStream(shell.getOutputStream(), true, UTF_8).println(line);
     }
 }

@@ -4,6 +4,7 @@
 # $1 is a NAME=VALUE that stands in the command's environment. Orders come on standard input, one a line:
 #   watch PID      the command has started
 #   within SECS    the lock is safe for this long: kill everything then, unless this order comes again
+#   signal NAME    send this signal to the command's process group, or if it has none, to the command
 #   end TICKS      send TERM, allow this many tenths of a second, then KILL; exit when nothing is left
 # The end of the input counts as `end 5`.
 
@@ -75,6 +76,7 @@ while read -r order value; do
             ) &
             timer=$!
             ;;
+        signal) kill -s "$value" -- "-$command" || kill -s "$value" "$command" ;;
         end) grace=$value && break ;;
     esac
 done

@@ -75,6 +75,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
             if (!Files.isDirectory(dataDirectory())) {
                 initialize();
             }
+            binaries.account().own(dataDirectory());
         } catch (IOException e) {
             throw new LaunchException("Cannot prepare " + dataDirectory(), e);
         }

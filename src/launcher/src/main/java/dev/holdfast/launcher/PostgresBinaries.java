@@ -2,7 +2,6 @@ package dev.holdfast.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,6 +17,7 @@ import org.tukaani.xz.XZInputStream;
 /** PostgreSQL's programs ({@code initdb}, {@code pg_ctl} and {@code postgres}), unpacked once into a cache. */
 public final class PostgresBinaries {
     private final Path bin;
+    private final PostgresAccount account = PostgresAccount.choose();
 
     private PostgresBinaries(Path bin) {
         this.bin = bin;
@@ -66,18 +66,16 @@ public final class PostgresBinaries {
         return bin;
     }
 
-    /**
-     * The command line for one of the programs. They refuse to run as root, so root runs them in a user namespace, where
-     * they have no privileges but still reach root's files.
-     */
+    /** The command line for one of the programs, which works for root too. */
     public List<String> command(String program, String... arguments) {
-        List<String> command = new ArrayList<>();
-        if (new UnixSystem().getUsername() != null && new UnixSystem().getUid() == 0) {
-            command.addAll(List.of("unshare", "--user"));
-        }
+        List<String> command = new ArrayList<>(account.commandPrefix());
         command.add(bin.resolve(program).toString());
         command.addAll(List.of(arguments));
         return command;
+    }
+
+    PostgresAccount account() {
+        return account;
     }
 
     /** Runs one of the programs to its end. */
@@ -89,7 +87,7 @@ public final class PostgresBinaries {
         }
     }
 
-    private static void run(List<String> command, InputStream input) throws IOException {
+    static void run(List<String> command, InputStream input) throws IOException {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         try (OutputStream stdin = process.getOutputStream()) {
             input.transferTo(stdin);

@@ -1,0 +1,108 @@
+package dev.holdfast.cli;
+
+import dev.holdfast.cli.Signals.Signal;
+import dev.holdfast.client.Hold;
+import dev.holdfast.client.LossReason;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Lets a command run for as long as a hold is safe, and no longer. The client's deadline is a tenth of the lease ahead
+ * of the service's: SIGKILL comes at that deadline, and SIGTERM a grace before it.
+ */
+final class Supervisor {
+    private static final long LONGEST_GRACE = TimeUnit.SECONDS.toNanos(5);
+    private static final long LONGEST_TICK = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final Watchdog watchdog = new Watchdog();
+    private final Queue<Signal> signals = new ConcurrentLinkedQueue<>();
+    private final long grace;
+    private final long tick;
+    private volatile LossReason loss = LossReason.EXPIRED;
+    private long killAt;
+
+    /** From now on, a signal to stop interrupts this thread. */
+    Supervisor(Duration lease) throws IOException {
+        grace = Math.min(lease.toNanos() / 10, LONGEST_GRACE);
+        tick = Math.min(grace / 4, LONGEST_TICK);
+        Thread main = Thread.currentThread();
+        Signals.onStop(signal -> {
+            signals.add(signal);
+            main.interrupt();
+        });
+    }
+
+    int exitCodeOfSignal() {
+        return Objects.requireNonNull(signals.peek()).exitCode();
+    }
+
+    /** Returns the command's exit code, or throws that the lock was lost. Either way, none of its family is left. */
+    int run(ProcessBuilder command, Hold hold) throws IOException {
+        hold.onLost(reason -> loss = reason);
+        if (!signals.isEmpty()) {
+            return exitCodeOfSignal();
+        }
+        arm(hold.timeLeft().toNanos());
+        try {
+            if (isSafe(hold)) {
+                Process process = watchdog.start(command);
+                while (isSafe(hold)) {
+                    if (hasEnded(process) && !hasWatchdogStruck()) {
+                        return process.exitValue();
+                    }
+                    forwardSignals();
+                }
+            }
+        } finally {
+            watchdog.endFamily(Duration.ofNanos(loss == LossReason.REVOKED ? 0 : grace));
+        }
+        throw new Failure(
+                Exit.LOST,
+                "Lost " + String.join(", ", hold.names()) + " because " + Wording.loss(loss)
+                        + "; the command was stopped");
+    }
+
+    /** Also keeps the watchdog's timer in step with the hold. */
+    private boolean isSafe(Hold hold) throws IOException {
+        long left = hold.timeLeft().toNanos();
+        if (left <= grace || hasWatchdogStruck()) {
+            return false;
+        }
+        boolean deadlineMoved = Math.abs(System.nanoTime() + left - killAt) > tick;
+        if (deadlineMoved || !watchdog.isAlive()) {
+            arm(left);
+        }
+        return true;
+    }
+
+    private void arm(long left) throws IOException {
+        killAt = System.nanoTime() + left;
+        watchdog.killAfter(Duration.ofNanos(left));
+    }
+
+    /** True only after this process was frozen, when a renewal may have come too late for the watchdog. */
+    private boolean hasWatchdogStruck() {
+        return System.nanoTime() - killAt >= 0;
+    }
+
+    private boolean hasEnded(Process process) {
+        try {
+            return process.waitFor(tick, TimeUnit.NANOSECONDS);
+        } catch (InterruptedException signalled) {
+            return false;
+        }
+    }
+
+    private void forwardSignals() {
+        for (Signal signal = signals.poll(); signal != null; signal = signals.poll()) {
+            boolean commandHasItAlready = signal == Signal.INT && Terminal.isInForeground();
+            if (!commandHasItAlready) {
+                watchdog.forward(signal);
+            }
+        }
+    }
+}
