@@ -132,7 +132,7 @@ public final class Rest {
         }
     }
 
-    private CompletableFuture<Reply> sendAsync(HttpRequest.Builder request) {
+    public CompletableFuture<Reply> sendAsync(HttpRequest.Builder request) {
         return http.sendAsync(request.build(), BodyHandlers.ofString(UTF_8))
                 .thenApply(response -> new Reply(response.statusCode(), response.headers(), response.body()));
     }

@@ -5,7 +5,9 @@ import java.util.Locale;
 /** The application servers that a {@link Node} can run. */
 public enum Server {
     PAYARA_MICRO,
-    WILDFLY;
+    WILDFLY,
+    /** Only for the Maven profile {@code payara-server}. */
+    PAYARA_SERVER;
 
     /** The one that the system property {@code holdfast.server} names; Payara Micro by default. */
     public static Server underTest() {
@@ -22,6 +24,7 @@ public enum Server {
         return switch (this) {
             case PAYARA_MICRO -> new PayaraMicroProcess(setup);
             case WILDFLY -> new WildFlyProcess(setup);
+            case PAYARA_SERVER -> new PayaraServerProcess(setup);
         };
     }
 }

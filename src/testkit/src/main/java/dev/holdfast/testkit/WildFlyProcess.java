@@ -1,7 +1,6 @@
 package dev.holdfast.testkit;
 
 import dev.holdfast.launcher.Child;
-import dev.holdfast.launcher.LaunchException;
 import dev.holdfast.launcher.PayaraNode;
 import dev.holdfast.launcher.Ports;
 import dev.holdfast.launcher.PrivateFiles;
@@ -10,7 +9,6 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +16,6 @@ import java.util.stream.Stream;
 
 /** Stock WildFly in a base directory of its own, prepared by the scripts in {@code wildfly-config/}. */
 final class WildFlyProcess implements ServerProcess {
-    private static final Duration START_TIMEOUT = Duration.ofMinutes(5);
-    private static final String REFUSAL = "Holdfast cannot start:";
-
     /** What {@code standalone.sh} gives the JVM. The script itself would stand between the tests and the process. */
     private static final List<String> MODULE_OPTIONS = List.of(
             "--add-modules=java.se",
@@ -121,37 +116,12 @@ final class WildFlyProcess implements ServerProcess {
 
     @Override
     public void awaitReady() {
-        Rest probe = setup.anonymous().withTimeout(Duration.ofSeconds(5));
-        Child.await(START_TIMEOUT, () -> hasFailed() || (marked("deployed") && isReady(probe)));
-        if (hasFailed() || !isReady(probe)) {
-            child.kill();
-            throw new LaunchException(cause() + " (see " + setup.logFile() + ")");
-        }
-    }
-
-    private boolean hasFailed() {
-        return !child.isAlive() || marked("failed");
+        Readiness.await(setup, child, () -> marked("deployed"), () -> marked("failed"));
     }
 
     /** The deployment scanner says how it went with a file beside the WAR. */
     private boolean marked(String outcome) {
         return Files.exists(base.resolve("deployments/holdfast.war." + outcome));
-    }
-
-    private static boolean isReady(Rest probe) {
-        try {
-            return probe.get("ready").status() == 200;
-        } catch (UncheckedIOException noAnswer) {
-            return false;
-        }
-    }
-
-    private String cause() {
-        return child.logLines().stream()
-                .filter(line -> line.contains(REFUSAL))
-                .map(line -> line.substring(line.lastIndexOf(REFUSAL)))
-                .findFirst()
-                .orElse("Holdfast did not become ready on WildFly");
     }
 
     @Override
