@@ -23,6 +23,7 @@
     <payara.skip>${skipITs}</payara.skip>
     <wildfly.skip>${skipITs}</wildfly.skip>
     <excluded.tags>browser</excluded.tags>
+    <payara7.version>7.2026.11</payara7.version>
   </properties>
 
   <dependencyManagement>
@@ -51,6 +52,12 @@
     <dependency>
       <groupId>org.jboss.arquillian.junit5</groupId>
       <artifactId>arquillian-junit5-container</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-postgresql</artifactId>
+      <version>13.13.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -168,6 +175,103 @@
       <properties>
         <excluded.tags>no-such-tag</excluded.tags>
       </properties>
+    </profile>
+    <!-- Payara Micro 7 in place of both servers. It needs a newer JDK: -Djvm=JDK_25/bin/java -->
+    <profile>
+      <id>payara7</id>
+      <properties>
+        <payara.skip>true</payara.skip>
+        <wildfly.skip>true</wildfly.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>payara7</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifact>fish.payara.extras:payara-micro:${payara7.version}</artifact>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>payara7</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>payara7</reportNameSuffix>
+                  <summaryFile>${project.build.directory}/failsafe-reports/summary-payara7.xml</summaryFile>
+                  <excludedGroups>once | ${excluded.tags}</excludedGroups>
+                  <systemPropertyVariables>
+                    <holdfast.payara.jar>${project.build.directory}/dependency/payara-micro-${payara7.version}.jar</holdfast.payara.jar>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The REST tests on Payara Server, in a network namespace: see docs/deployment.md. -->
+    <profile>
+      <id>payara-server</id>
+      <properties>
+        <payara.skip>true</payara.skip>
+        <wildfly.skip>true</wildfly.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>payara-server</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifact>fish.payara.distributions:payara:6.2025.9:zip</artifact>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>payara-server</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>payara-server</reportNameSuffix>
+                  <summaryFile>${project.build.directory}/failsafe-reports/summary-payara-server.xml</summaryFile>
+                  <includes>
+                    <include>**/rest/*IT.java</include>
+                  </includes>
+                  <systemPropertyVariables>
+                    <holdfast.server>payara-server</holdfast.server>
+                    <holdfast.payara.home>${project.build.directory}/dependency/payara6</holdfast.payara.home>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

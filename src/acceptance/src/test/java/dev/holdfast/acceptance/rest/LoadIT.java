@@ -1,0 +1,143 @@
+package dev.holdfast.acceptance.rest;
+
+import static dev.holdfast.testkit.Rest.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.testkit.Programs;
+import dev.holdfast.testkit.Project;
+import dev.holdfast.testkit.Reply;
+import dev.holdfast.testkit.Sql;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/** Many callers, locks or waiters at once. It runs alone, so that it does not starve tests with short leases. */
+@Isolated
+class LoadIT extends RestTest {
+    private static final int CALLERS = 200;
+
+    @Test
+    void twoHundredCallersOnOneLock() throws Exception {
+        Resource resource = new Resource();
+        inParallel(CALLERS, number -> {
+            for (int round = 0; round < 2; round++) {
+                Reply hold = alice.holdWhenFree(lock);
+                resource.use(alice, hold);
+                alice.finish(hold);
+            }
+        });
+        assertThat(resource.uses()).isEqualTo(2 * CALLERS);
+    }
+
+    @Test
+    void twoHundredCallersOnTenThousandLocks() throws Exception {
+        List<Resource> resources = Stream.generate(Resource::new).limit(10_000).toList();
+        int each = resources.size() / CALLERS;
+        inParallel(CALLERS, number -> {
+            for (int step = 0; step < each; step++) {
+                useLock(resources, number * each + step);
+                if (step % 10 == 0) {
+                    // Groups of twenty callers also meet on the lock that their first one is at.
+                    useLock(resources, number / 20 * 20 * each + step);
+                }
+            }
+        });
+        assertThat(resources).allMatch(resource -> resource.uses() > 0);
+        assertThat(alice.rest().get("locks", "prefix", lock, "state", "locked").objects("locks"))
+                .isEmpty();
+    }
+
+    private void useLock(List<Resource> resources, int index) {
+        Reply hold = alice.holdWhenFree(lock + "/" + index);
+        resources.get(index).use(alice, hold);
+        alice.finish(hold);
+    }
+
+    /** {@code -Dwaiters=5000} makes this the full-size check. */
+    @Test
+    void parkedWaitersHoldNoThreadAndNoTransaction() {
+        int count = Integer.getInteger("waiters", 1_000);
+        Reply hold = alice.hold(lock, "ttlMs", 600_000);
+        String lease = bob.newLease(600_000);
+        long threadsBefore = serverThreads();
+
+        List<CompletableFuture<Reply>> waiters = new ArrayList<>();
+        try (Sql sql = sql()) {
+            while (waiters.size() < count) {
+                for (int i = 0; i < 50; i++) {
+                    waiters.add(bob.rest().postAsync("acquire", "lock", lock, "lease", lease, "waitMs", 110_000));
+                }
+                eventually()
+                        .until(() -> sql.number("SELECT count(*) FROM holdfast.waiters WHERE lock_name = ?", lock)
+                                == waiters.size());
+            }
+            long threadsAfter = serverThreads();
+            System.out.printf("%d threads before, %d with %d parked waiters%n", threadsBefore, threadsAfter, count);
+            // The server's own pools may still grow to their fixed sizes.
+            assertThat(threadsAfter - threadsBefore).isLessThan(64);
+            eventually()
+                    .until(() -> sql.number("SELECT count(xact_start) FROM pg_stat_activity"
+                                    + " WHERE application_name = 'holdfast'")
+                            == 0);
+        }
+        assertThat(waiters).noneMatch(CompletableFuture::isDone);
+        bob.rest().delete("leases/" + lease).expect(204);
+        waiters.forEach(waiter -> waiter.join().expect(410, "ended"));
+        alice.finish(hold);
+    }
+
+    private static long serverThreads() {
+        String dump =
+                Programs.run(Project.jdkTool("jcmd"), Long.toString(service().pid()), "Thread.print");
+        long threads = dump.lines().filter(line -> line.startsWith("\"")).count();
+        assertThat(threads).as("threads in the dump").isGreaterThan(10);
+        return threads;
+    }
+
+    @Test
+    void g9AFullLineIsRefusedAndStallsNoOtherLock() {
+        String lease = alice.newLease(600_000);
+        Reply head = alice.enqueue(lock);
+        Object[] calls = Collections.nCopies(1_000, json("call", "sequencers", "lock", lock, "lease", lease))
+                .toArray();
+        List<Long> statuses = new ArrayList<>();
+        for (int batch = 0; batch < 10; batch++) {
+            alice.batch(calls).objects("results").forEach(result -> statuses.add(result.number("status")));
+        }
+        assertThat(statuses.subList(0, 9_999)).containsOnly(201L);
+        assertThat(statuses.get(9_999)).isEqualTo(429);
+        assertThat(bob.acquire(lock, "waitMs", 1_000).expect(429, "overloaded").header("Retry-After"))
+                .matches("\\d+");
+
+        bob.finish(bob.hold(uniqueName()));
+        alice.finish(alice.lockWith(head.token()));
+        bob.enqueue(lock);
+        alice.rest().delete("leases/" + lease).expect(204);
+        assertThat(bob.inspect(lock).queue()).hasSize(1);
+    }
+
+    @Test
+    void renewingALeaseWithThousandsOfLocksWritesNoLockRow() {
+        String lease = alice.newLease(LONG_MS);
+        for (int batch = 0; batch < 2; batch++) {
+            String prefix = lock + "/" + batch + "/";
+            Object[] calls = IntStream.range(0, 1_000)
+                    .mapToObj(i -> json("call", "acquire", "lock", prefix + i, "lease", lease))
+                    .toArray();
+            assertThat(alice.batch(calls).objects("results")).allMatch(result -> result.number("status") == 200);
+        }
+        try (Sql sql = sql()) {
+            String rowVersions = "SELECT xmin FROM holdfast.lock WHERE starts_with(name, ?) ORDER BY name";
+            List<String> before = sql.column(rowVersions, lock);
+            Reply renewal = alice.renewLease(lease).expect(200);
+            assertThat(sql.column(rowVersions, lock)).hasSize(2_000).isEqualTo(before);
+            assertThat(alice.holderOf(lock + "/1/999").expiresAt()).isEqualTo(renewal.time("expiresAt"));
+        }
+        alice.rest().delete("leases/" + lease).expect(204);
+    }
+}
