@@ -22,7 +22,7 @@ public record Attempt(
 
     static Attempt read(JsonObject json) {
         return new Attempt(
-                json.flag("granted"),
+                Response.requiredFlag(json, "granted"),
                 json.has("token") ? List.of(SequencerInfo.read(json)) : json.objects("grants", SequencerInfo::read),
                 json.optionalString("reason"),
                 json.objects("holders", LineEntry::read));

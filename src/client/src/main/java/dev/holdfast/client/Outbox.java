@@ -37,7 +37,11 @@ final class Outbox {
         }
     }
 
-    private record Batch(List<Entry> entries, List<JsonValue> calls, long takenAt) {}
+    private static final class Batch {
+        final List<Entry> entries = new ArrayList<>();
+        final List<JsonValue> calls = new ArrayList<>();
+        final long takenAt = System.nanoTime();
+    }
 
     private final Guard guard;
     private final Transport transport;
@@ -89,7 +93,7 @@ final class Outbox {
         }
         long sendAt = dueAt;
         if (latest != null) {
-            sendAt = Nanos.later(sendAt, latest.takenAt() + OVERTAKE_AFTER);
+            sendAt = Nanos.later(sendAt, latest.takenAt + OVERTAKE_AFTER);
         } else if (blockedCallers < expectedCallers) {
             sendAt = Nanos.later(sendAt, gatherUntil);
         }
@@ -123,17 +127,16 @@ final class Outbox {
     }
 
     private static @Nullable Batch take(Queue<Entry> from) {
-        List<Entry> entries = new ArrayList<>();
-        List<JsonValue> calls = new ArrayList<>();
-        while (!from.isEmpty() && calls.size() < MAX_CALLS) {
+        Batch batch = new Batch();
+        while (!from.isEmpty() && batch.calls.size() < MAX_CALLS) {
             Entry entry = from.remove();
             Call call = entry.errand.call();
             if (call != null) {
-                entries.add(entry);
-                calls.add(call.inBatch());
+                batch.entries.add(entry);
+                batch.calls.add(call.inBatch());
             }
         }
-        return calls.isEmpty() ? null : new Batch(entries, calls, System.nanoTime());
+        return batch.calls.isEmpty() ? null : batch;
     }
 
     private void start(Batch batch, boolean onThisThread) {
@@ -149,7 +152,7 @@ final class Outbox {
         List<JsonObject> results = new ArrayList<>();
         HoldfastException failure = null;
         try {
-            exchange(batch.calls(), results);
+            exchange(batch.calls, results);
         } catch (HoldfastException e) {
             failure = e;
         } catch (RuntimeException e) {
@@ -181,12 +184,12 @@ final class Outbox {
 
     private void finish(Batch batch, List<JsonObject> results, @Nullable HoldfastException failure) {
         int woken = 0;
-        for (int i = 0; i < batch.entries().size(); i++) {
-            Entry entry = batch.entries().get(i);
+        for (int i = 0; i < batch.entries.size(); i++) {
+            Entry entry = batch.entries.get(i);
             if (i < results.size()) {
-                woken += deliver(entry, results.get(i), batch.takenAt()) ? 1 : 0;
+                woken += deliver(entry, results.get(i), batch.takenAt) ? 1 : 0;
             } else if (failure != null) {
-                retry(entry, failure, batch.takenAt());
+                retry(entry, failure, batch.takenAt);
             }
         }
         inFlight--;
@@ -196,7 +199,7 @@ final class Outbox {
             long now = System.nanoTime();
             latest = null;
             expectedCallers = blockedCallers + woken;
-            gatherUntil = now + Math.min((now - batch.takenAt()) / 2, LONGEST_GATHERING);
+            gatherUntil = now + Math.min((now - batch.takenAt) / 2, LONGEST_GATHERING);
         }
         dispatch(false);
     }

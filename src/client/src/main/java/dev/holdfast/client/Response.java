@@ -26,6 +26,14 @@ record Response(int status, JsonObject json, long sentAt) {
         }
     }
 
+    /** A missing verdict must not pass for a no. */
+    static boolean requiredFlag(JsonObject json, String name) {
+        if (!json.has(name)) {
+            throw ProblemException.invalid(name + " is required");
+        }
+        return json.flag(name);
+    }
+
     static ServiceUnavailableException unreadable(RuntimeException cause) {
         return new ServiceUnavailableException("The reply is not from Holdfast: " + cause.getMessage(), true, cause);
     }

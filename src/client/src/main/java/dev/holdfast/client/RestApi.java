@@ -71,12 +71,12 @@ public final class RestApi {
 
     /** Ends a hold. False if it was over already, which may be the work of an attempt whose reply was lost. */
     public Reply<Boolean> release(String token) {
-        return ending(new Call.Release(token));
+        return ending(new Call.Release(token), "released");
     }
 
     /** Gives up a sequencer, held or not. False if it was over already. */
     public Reply<Boolean> revoke(String token) {
-        return ending(new Call.Revoke(token));
+        return ending(new Call.Revoke(token), "revoked");
     }
 
     /** Asks whether the token proves that the client with this id holds the lock exclusively now. */
@@ -168,9 +168,9 @@ public final class RestApi {
         return new Reply<>(unless(ErrorCode.BUSY, response), Attempt::read);
     }
 
-    private Reply<Boolean> ending(Call call) {
+    private Reply<Boolean> ending(Call call, String field) {
         Response response = unless(ErrorCode.ENDED, transport.send(post(call)));
-        return new Reply<>(response, json -> response.status() < 300);
+        return new Reply<>(response, json -> response.status() < 300 && Response.requiredFlag(json, field));
     }
 
     private <T> Reply<T> reply(Request request, Function<JsonObject, T> reader) {

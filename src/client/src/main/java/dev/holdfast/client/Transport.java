@@ -79,13 +79,18 @@ final class Transport {
                 return attempt(request, (int) Nanos.millisUntil(waitUntil) + timing.timeoutMs());
             } catch (ServiceUnavailableException e) {
                 long pause = retries.pauseAfter(e);
-                boolean stillWaiting = (everAnswered || e.mayHaveHappened()) && !Nanos.passed(waitUntil + pause);
+                boolean stillWaiting = (everAnswered || wasCutOff(e)) && !Nanos.passed(waitUntil + pause);
                 boolean unsafe = !request.repeatable() && e.mayHaveHappened();
                 if (unsafe || (retries.exhausted() && !stillWaiting) || !sleep(pause)) {
                     throw e;
                 }
             }
         }
+    }
+
+    /** Whether the connection broke after the request had gone, as when a proxy ends a long wait. */
+    private static boolean wasCutOff(ServiceUnavailableException failure) {
+        return failure.mayHaveHappened() && failure.getCause() instanceof IOException;
     }
 
     /** Sends a request to one server. A refusal is returned, unless it is one that a retry may cure. */

@@ -23,7 +23,7 @@ public record Validation(
 
     static Validation read(JsonObject json) {
         return new Validation(
-                json.flag("valid"),
+                Response.requiredFlag(json, "valid"),
                 json.optionalNumber("fence"),
                 json.optionalTime("expiresAt"),
                 json.optionalString("code"),
