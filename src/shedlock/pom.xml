@@ -11,4 +11,17 @@
   </parent>
 
   <artifactId>holdfast-shedlock</artifactId>
+  <description>A ShedLock LockProvider on Holdfast.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.holdfast</groupId>
+      <artifactId>holdfast-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.javacrumbs.shedlock</groupId>
+      <artifactId>shedlock-core</artifactId>
+      <version>6.10.0</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,5 @@
+/** ShedLock on Holdfast: see {@link dev.holdfast.shedlock.HoldfastLockProvider}. */
+@NullMarked
+package dev.holdfast.shedlock;
+
+import org.jspecify.annotations.NullMarked;
