@@ -195,7 +195,13 @@ final class Claim {
             return;
         }
         switch (event.string("reason")) {
-            case "timeout" -> refuse(null);
+            case "timeout" -> {
+                if (isPending() && known != null) {
+                    // It has ended, which spares every failed try a revoke.
+                    parts[names.indexOf(known.lock())] = null;
+                }
+                refuse(null);
+            }
             case "deadlock" -> refuse(DeadlockException.of(event));
             case "evicted" -> lose(LossReason.EVICTED);
             case "revoked" -> lose(LossReason.REVOKED);

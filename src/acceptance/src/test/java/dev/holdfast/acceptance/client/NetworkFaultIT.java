@@ -140,9 +140,16 @@ class NetworkFaultIT extends ClientTest {
         awaitFree(name);
 
         DistributedLock lock = client.lock(name);
-        lock.lock();
-        network.refuse();
-        lock.unlock();
+        assertThatThrownBy(() -> {
+                    lock.lock();
+                    try {
+                        network.refuse();
+                        throw own;
+                    } finally {
+                        lock.unlock();
+                    }
+                })
+                .isSameAs(own);
         network.heal();
         awaitFree(name);
     }
