@@ -38,13 +38,17 @@ final class Connection {
 
     LockClientBuilder client() {
         LockClientBuilder builder = LockClient.builder().url(urls().toArray(String[]::new));
-        Optional.ofNullable(certificates)
-                .or(() -> Environment.get("HOLDFAST_CA_CERT"))
-                .ifPresent(file -> builder.trustCertificates(Path.of(file)));
+        certificates().ifPresent(builder::trustCertificates);
         return builder.auth(bearer());
     }
 
-    private List<String> urls() {
+    Optional<Path> certificates() {
+        return Optional.ofNullable(certificates)
+                .or(() -> Environment.get("HOLDFAST_CA_CERT"))
+                .map(Path::of);
+    }
+
+    List<String> urls() {
         String given = Optional.ofNullable(url)
                 .or(() -> Environment.get("HOLDFAST_URL"))
                 .or(home::localUrl)

@@ -14,8 +14,17 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** Turns the certificates that a user trusts into a TLS context. */
-final class Trust {
+public final class Trust {
     private Trust() {}
+
+    /**
+     * What {@link LockClientBuilder#trustCertificates} uses, for other connections to the same service.
+     *
+     * @throws IllegalArgumentException if the file has no PEM or DER certificates
+     */
+    public static SSLContext certificatesIn(Path file) {
+        return context(read(file));
+    }
 
     static KeyStore read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
