@@ -18,6 +18,7 @@
     <module>src/client</module>
     <module>src/shedlock</module>
     <module>src/launcher</module>
+    <module>src/workloads</module>
     <module>src/cli</module>
     <module>src/examples</module>
     <module>src/dist</module>
@@ -74,6 +75,11 @@
       <dependency>
         <groupId>dev.holdfast</groupId>
         <artifactId>holdfast-launcher</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.holdfast</groupId>
+        <artifactId>holdfast-workloads</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

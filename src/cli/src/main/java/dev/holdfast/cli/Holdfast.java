@@ -60,6 +60,7 @@ public final class Holdfast {
             entry("campaign", ElectionCommands.Campaign.class),
             entry("observe", ElectionCommands.Observe.class),
             entry("resign", ElectionCommands.Resign.class),
+            entry("bench", BenchCommand.class),
             entry("completion", CompletionCommand.class),
             entry("help", HelpCommand.class));
 
