@@ -5,6 +5,8 @@ import dev.holdfast.client.HoldfastException;
 import dev.holdfast.client.LockClient;
 import dev.holdfast.client.LockOptions;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -61,13 +63,14 @@ final class RunCommand implements Callable<Integer> {
         Programs.requireRunnable(command.get(0));
         try (LockClient client = lease.client(connection)) {
             Supervisor supervisor = new Supervisor(lease.ttl());
-            Hold hold;
+            Optional<Hold> granted;
             try {
-                hold = acquire(client, names)
-                        .orElseThrow(() -> new Failure(Exit.BUSY, Wording.obstacle(client.api(), names)));
+                granted = acquire(client, names);
             } catch (InterruptedException signalled) {
                 return supervisor.exitCodeOfSignal();
             }
+            markRecordingAsTypical();
+            Hold hold = granted.orElseThrow(() -> new Failure(Exit.BUSY, Wording.obstacle(client.api(), names)));
             try {
                 return supervisor.run(builder(command, hold), hold);
             } finally {
@@ -95,6 +98,18 @@ final class RunCommand implements Callable<Integer> {
         return limit == null
                 ? Optional.of(client.acquireAll(names, options))
                 : client.tryAcquireAll(names, limit, options);
+    }
+
+    /** Tells {@code bin/holdfast} that the classes of this run are worth sharing with later ones. */
+    private static void markRecordingAsTypical() {
+        String mark = System.getProperty("holdfast.recording.mark");
+        if (mark != null) {
+            try {
+                Files.createFile(Path.of(mark));
+            } catch (IOException e) {
+                // The next run records again.
+            }
+        }
     }
 
     private static ProcessBuilder builder(List<String> command, Hold hold) {
