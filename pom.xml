@@ -13,6 +13,7 @@
   <!-- Each module depends only on modules above it. -->
   <modules>
     <module>src/core</module>
+    <module>src/fair-share</module>
     <module>src/protocol</module>
     <module>src/server</module>
     <module>src/client</module>

@@ -13,6 +13,11 @@ public final class Acquire extends Joining {
     }
 
     @Override
+    public boolean mayWait() {
+        return waitMs > 0;
+    }
+
+    @Override
     Outcome joined(List<Desk> desks, List<Sequencer> sequencers) {
         return Await.ask(desks, sequencers, waitMs);
     }

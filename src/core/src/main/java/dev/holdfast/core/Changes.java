@@ -18,8 +18,8 @@ public final class Changes {
     final List<Edit> edits = new ArrayList<>(2);
     final List<Ended> ended = new ArrayList<>(0);
     final List<Event> events = new ArrayList<>(0);
+    final List<Sequencer> grants = new ArrayList<>(1);
     boolean mustWrite;
-    boolean granted;
     boolean holdersChanged;
     long validUntil = Micros.NEVER;
 
@@ -40,8 +40,9 @@ public final class Changes {
         return mustWrite;
     }
 
-    public boolean granted() {
-        return granted;
+    /** The sequencers that were granted, in order. */
+    public List<Sequencer> grants() {
+        return grants;
     }
 
     public boolean holdersChanged() {

@@ -26,6 +26,12 @@ public record Claim(
         return claimId != null && claimId.equals(other.claimId) && clientId.equals(other.clientId);
     }
 
+    long labelChars() {
+        return (claimId == null ? 0L : claimId.length())
+                + (owner == null ? 0 : owner.length())
+                + (note == null ? 0 : note.length());
+    }
+
     Claim withOwner(String newOwner) {
         return new Claim(
                 clientId, clientName, claimId, newOwner, note, shared, lease, minHoldMs, cached, detectDeadlock, group);

@@ -12,6 +12,16 @@ public sealed interface Command permits Action {
         return 0;
     }
 
+    /** Whether it makes its lock if there is none. */
+    default boolean mayCreate() {
+        return false;
+    }
+
+    /** Whether its caller is prepared to wait for a lock. */
+    default boolean mayWait() {
+        return false;
+    }
+
     /** Whether it adds to the service's work. Under overload the others, which keep or end holds, go first. */
     default boolean isNewWork() {
         return false;

@@ -79,7 +79,7 @@ final class Desk {
 
     void granted(Sequencer holder) {
         newHolders.add(put(holder));
-        changes.granted = true;
+        changes.grants.add(holder);
         changes.holdersChanged = true;
     }
 
@@ -134,7 +134,12 @@ final class Desk {
     }
 
     Place place(Sequencer sequencer) {
-        return new Place(lock.name(), sequencer, expiry(sequencer), line.position(sequencer));
+        return new Place(
+                lock.name(),
+                sequencer,
+                expiry(sequencer),
+                line.position(sequencer),
+                settings().maxHoldMs());
     }
 
     /** The sequencer as it is once the lock is at rest, or null if it has ended. */

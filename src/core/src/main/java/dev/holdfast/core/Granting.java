@@ -31,31 +31,28 @@ final class Granting {
             return null;
         }
         Sequencer pick = pick(desk);
-        if (pick != null && pick.claim().group() != 0) {
+        if (pick.claim().group() != 0) {
             // Groups go in the order that all lines agree on, whatever the policy, so that two cannot deadlock.
             pick = line.queue().stream()
                     .filter(sequencer -> sequencer.claim().group() != 0 && sequencer.asking())
                     .findFirst()
                     .orElse(pick);
         }
-        return pick != null && pick.asking() && fits(desk, pick.claim()) ? pick : null;
+        return pick.asking() && fits(desk, pick.claim()) ? pick : null;
     }
 
     static boolean isDelayed(Desk desk) {
         return desk.guarded || desk.lock.delayedUntil > desk.now;
     }
 
-    private static @Nullable Sequencer pick(Desk desk) {
+    private static Sequencer pick(Desk desk) {
         List<Sequencer> queue = desk.line.queue();
         Policy policy = desk.step.rules().policies().named(desk.settings().policy());
         Optional<Policy.Candidate> pick = policy.next(new Policy.Turn(
                 Collections.unmodifiableList(queue),
                 Collections.unmodifiableList(desk.line.holders()),
                 desk.lock.lastClientId));
-        if (pick.isEmpty()) {
-            return null;
-        }
-        Sequencer inLine = pick.get() instanceof Sequencer picked ? desk.line.find(picked.number()) : null;
+        Sequencer inLine = pick.orElse(null) instanceof Sequencer picked ? desk.line.find(picked.number()) : null;
         return inLine == null || inLine.held() ? queue.get(0) : inLine;
     }
 

@@ -31,6 +31,11 @@ abstract class Joining extends Action {
         return true;
     }
 
+    @Override
+    public final boolean mayCreate() {
+        return true;
+    }
+
     /** Goes on with the claim's sequencers, one for each lock. */
     abstract Outcome joined(List<Desk> desks, List<Sequencer> sequencers);
 

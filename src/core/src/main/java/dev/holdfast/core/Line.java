@@ -14,6 +14,7 @@ public final class Line {
     private final List<Sequencer> queue = new ArrayList<>(0);
     private final Map<Long, Integer> leaseUses = new HashMap<>(2);
     private int sharedHolders;
+    private long labelChars;
 
     Line() {}
 
@@ -35,6 +36,11 @@ public final class Line {
 
     public int size() {
         return holders.size() + queue.size();
+    }
+
+    /** The length of all the callers' own text in the line, for whoever must bound its memory. */
+    public long labelChars() {
+        return labelChars;
     }
 
     /** The shared leases that any of the sequencers ride on. */
@@ -103,6 +109,7 @@ public final class Line {
     }
 
     private void count(Sequencer sequencer, int change) {
+        labelChars += change * sequencer.claim().labelChars();
         if (sequencer.held() && sequencer.shared()) {
             sharedHolders += change;
         }

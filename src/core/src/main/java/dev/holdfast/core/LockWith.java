@@ -12,6 +12,11 @@ public final class LockWith extends Renewal {
     }
 
     @Override
+    public boolean mayWait() {
+        return waitMs > 0;
+    }
+
+    @Override
     Outcome renewed(Desk desk, Sequencer sequencer) {
         if (sequencer.claim().group() != 0 && !sequencer.held()) {
             return new Outcome.Refused(

@@ -2,13 +2,14 @@ package dev.holdfast.core;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.ServiceLoader;
 
 /**
  * Decides whose turn it is. A policy only picks: the rules grant the lock if the pick is asking and fits beside the
- * holders, so no policy can break exclusion. If it throws, or picks something that is not in the line, the head of the
+ * holders, so no policy can break exclusion. If it throws, picks nobody, or picks something that is not in the line, the head of the
  * line has the turn.
  *
- * <p>Implementations are found by {@link java.util.ServiceLoader}. They should be quick and keep no state, because any
+ * <p>Implementations are found by {@link ServiceLoader}. They should be quick and keep no state, because any
  * node may ask, and may ask twice.
  */
 public interface Policy {

@@ -16,6 +16,11 @@ public final class Validate extends Action.OnLock {
     }
 
     @Override
+    public boolean isNewWork() {
+        return true;
+    }
+
+    @Override
     Outcome apply(Desk desk) {
         Sequencer sequencer = desk.line.find(ticket);
         boolean live = sequencer != null && !sequencer.evicted();

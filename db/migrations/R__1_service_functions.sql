@@ -1,0 +1,222 @@
+-- What the service calls. The rules themselves are in Java; these functions only store what they decided.
+-- Planner settings are pinned because a plan made while a table was empty would otherwise scan it once it is large.
+
+CREATE OR REPLACE FUNCTION holdfast.grant_key(lock_name text) RETURNS bigint
+    LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN pg_catalog.hashtextextended(lock_name COLLATE "C", 7525351559069971316);
+
+COMMENT ON FUNCTION holdfast.grant_key IS 'The advisory lock that assert_held shares, and that a grant or a new row must get alone.';
+
+-- Settings are local to the transaction, so that they hold behind a pooler too.
+CREATE OR REPLACE FUNCTION holdfast.commit_durably() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF current_setting('synchronous_commit') NOT IN ('on', 'remote_apply') THEN
+        PERFORM set_config('synchronous_commit', 'on', true);
+    END IF;
+    -- A warning is the only sign that the wait for the standby was cancelled.
+    IF current_setting('client_min_messages') = 'error' THEN
+        PERFORM set_config('client_min_messages', 'warning', true);
+    END IF;
+END
+$$;
+
+-- Writes one step. A lock whose version is not the one that the rules saw is left alone and named in "refused".
+-- If an assumption of the whole step is wrong, nothing is written and "refused" is null.
+CREATE OR REPLACE FUNCTION holdfast.write_step(
+    stamp          bigint,                    -- the new version
+    valid_from     timestamptz,               -- the times at which the decisions hold; null if the rows are locked
+    valid_until    timestamptz,
+    assumed_floor  bigint,
+    live_leases    holdfast.lease[],          -- must still be live, with these expiries
+    capped_leases  holdfast.lease[],          -- likewise, and stay locked, so that no renewal misses a new cap
+    read_locks     text[],
+    read_versions  bigint[],                  -- 0 for a name with no row
+    new_locks      holdfast.lock[],
+    changed_locks  holdfast.lock[],           -- each with the version that the rules saw
+    put_sequencers holdfast.sequencer[],
+    gone_locks     text[],
+    gone_numbers   bigint[],
+    caps           holdfast.uncovered[],      -- with no expiry, one to remove
+    finished       holdfast.finished_hold[],
+    hints          holdfast.hint[],
+    wake_others    boolean,
+    OUT clock      timestamptz,
+    OUT refused    text[])
+    LANGUAGE plpgsql
+    SET lock_timeout = '25ms' SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off
+    SET enable_bitmapscan = off SET plan_cache_mode = force_generic_plan SET jit = off
+AS $$
+DECLARE
+    written text[] := '{}';
+    missed  text[] := '{}';
+    matched integer;
+BEGIN
+    clock := clock_timestamp();
+    IF clock < valid_from OR clock >= valid_until THEN
+        RETURN;
+    END IF;
+
+    IF live_leases IS NOT NULL THEN
+        SELECT count(*) INTO matched
+        FROM unnest(live_leases) seen JOIN holdfast.lease l USING (id)
+        WHERE l.expires_at = seen.expires_at AND l.ending IS NULL;
+        IF matched < cardinality(live_leases) THEN
+            RETURN;
+        END IF;
+    END IF;
+
+    IF capped_leases IS NOT NULL THEN
+        UPDATE holdfast.lease SET ttl_ms = ttl_ms
+        WHERE id IN (SELECT l.id FROM unnest(capped_leases) seen JOIN holdfast.lease l USING (id)
+                     WHERE l.expires_at = seen.expires_at AND l.ending IS NULL
+                     FOR NO KEY UPDATE OF l SKIP LOCKED);
+        GET DIAGNOSTICS matched = ROW_COUNT;
+        IF matched < cardinality(capped_leases) THEN
+            RETURN;
+        END IF;
+    END IF;
+
+    IF read_locks IS NOT NULL THEN
+        missed := ARRAY(
+            SELECT seen.name
+            FROM unnest(read_locks, read_versions) seen(name, version)
+            LEFT JOIN holdfast.lock l ON l.name = seen.name COLLATE "C"
+            WHERE coalesce(l.version, 0) <> seen.version);
+    END IF;
+
+    IF new_locks IS NOT NULL THEN
+        -- The checks keep the insert from waiting for another node's uncommitted row of the same name.
+        WITH inserted AS (
+            INSERT INTO holdfast.lock
+            SELECT c.* FROM unnest(new_locks) c
+            WHERE (SELECT fence FROM holdfast.fence_floor WHERE only_row) <= assumed_floor
+              AND CASE WHEN NOT EXISTS (SELECT FROM holdfast.lock l WHERE l.name = c.name)
+                       THEN pg_try_advisory_xact_lock(holdfast.grant_key(c.name)) END
+            ON CONFLICT (name) DO NOTHING
+            RETURNING name)
+        SELECT coalesce(array_agg(name), '{}') INTO written FROM inserted;
+        IF cardinality(written) < cardinality(new_locks) THEN
+            missed := missed || ARRAY(SELECT name FROM unnest(new_locks) EXCEPT SELECT unnest(written));
+        END IF;
+    END IF;
+
+    IF changed_locks IS NOT NULL THEN
+        WITH updated AS (
+            UPDATE holdfast.lock l
+            SET version = stamp, used_at = c.used_at, creator = c.creator, pinned = c.pinned, policy = c.policy,
+                permits = c.permits, lock_delay_ms = c.lock_delay_ms, max_hold_ms = c.max_hold_ms,
+                recall_grace_ms = c.recall_grace_ms, next_number = c.next_number, last_fence = c.last_fence,
+                last_client_id = c.last_client_id, delayed_until = c.delayed_until, watched_until = c.watched_until,
+                called_id = c.called_id, due_at = c.due_at, number = c.number, id = c.id, joined_at = c.joined_at,
+                client_id = c.client_id, client_name = c.client_name, claim_id = c.claim_id, owner = c.owner,
+                note = c.note, shared = c.shared, min_hold_ms = c.min_hold_ms, cached = c.cached,
+                lease_id = CASE WHEN c.id IS NULL THEN l.lease_id ELSE c.lease_id END,
+                detect_deadlock = c.detect_deadlock, group_digest = c.group_digest, keeps_place = c.keeps_place,
+                ttl_ms = c.ttl_ms, expires_at = c.expires_at, code = c.code, fence = c.fence,
+                granted_at = c.granted_at, recalled_at = c.recalled_at, in_use = c.in_use,
+                evicted_by = c.evicted_by, evict_now = c.evict_now, evict_applied = c.evict_applied
+            FROM unnest(changed_locks) c
+            WHERE l.name = c.name AND l.version = c.version
+              AND (c.last_fence = l.last_fence OR pg_try_advisory_xact_lock(holdfast.grant_key(c.name)))
+            RETURNING l.name)
+        SELECT coalesce(array_agg(name), '{}') INTO written FROM updated;
+        IF cardinality(written) < cardinality(changed_locks) THEN
+            missed := missed || ARRAY(SELECT name FROM unnest(changed_locks) EXCEPT SELECT unnest(written));
+        END IF;
+    END IF;
+
+    IF gone_locks IS NOT NULL THEN
+        DELETE FROM holdfast.sequencer s USING unnest(gone_locks, gone_numbers) gone(lock_name, number)
+        WHERE s.lock_name = gone.lock_name COLLATE "C" AND s.number = gone.number AND gone.lock_name <> ALL (missed);
+    END IF;
+
+    IF put_sequencers IS NOT NULL THEN
+        INSERT INTO holdfast.sequencer SELECT * FROM unnest(put_sequencers) c WHERE c.lock_name <> ALL (missed);
+    END IF;
+
+    IF caps IS NOT NULL THEN
+        DELETE FROM holdfast.uncovered u USING unnest(caps) c
+        WHERE u.lease_id = c.lease_id AND u.sequencer_id = c.sequencer_id AND c.lock_name <> ALL (missed);
+        INSERT INTO holdfast.uncovered
+        SELECT * FROM unnest(caps) c WHERE c.expires_at IS NOT NULL AND c.lock_name <> ALL (missed);
+    END IF;
+
+    IF finished IS NOT NULL THEN
+        INSERT INTO holdfast.finished_hold OVERRIDING USER VALUE
+        SELECT * FROM unnest(finished) c WHERE c.lock_name <> ALL (missed);
+    END IF;
+
+    IF hints IS NOT NULL THEN
+        INSERT INTO holdfast.hint
+        SELECT pg_current_xact_id(), clock, node, kind, lock_name, sequencer_id, number, lease_id, claim_id, ending, cycle
+        FROM unnest(hints) c WHERE c.lock_name <> ALL (missed);
+        IF wake_others THEN
+            PERFORM pg_notify('holdfast', hints[1].node::text);
+        END IF;
+    END IF;
+
+    IF current_setting('synchronous_commit') <> 'on' OR current_setting('client_min_messages') = 'error' THEN
+        PERFORM holdfast.commit_durably();
+    END IF;
+    refused := missed;
+END
+$$;
+
+-- Marks these leases ended if they have expired, and returns them. One that is past its expiry and still has no
+-- ending is locked by a renewal that may yet commit, so nothing may be decided about it.
+CREATE OR REPLACE FUNCTION holdfast.decide_leases(ids bigint[]) RETURNS SETOF holdfast.lease
+    LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan
+AS $$
+BEGIN
+    UPDATE holdfast.lease SET ending = 'expired'
+    WHERE id IN (SELECT id FROM holdfast.lease
+                 WHERE id = ANY (ids) AND ending IS NULL AND expires_at <= clock_timestamp()
+                 FOR NO KEY UPDATE SKIP LOCKED);
+    IF FOUND THEN
+        PERFORM holdfast.commit_durably();
+    END IF;
+    RETURN QUERY SELECT * FROM holdfast.lease WHERE id = ANY (ids);
+END
+$$;
+
+-- Renews or deletes a lease. The outcome is 'done', 'ended', 'wrong-client', or 'blocked' if its row is locked.
+-- A renewal returns one row for each sequencer that it does not extend, and at least one row.
+CREATE OR REPLACE FUNCTION holdfast.change_lease(wanted bigint, caller text, deleting boolean)
+    RETURNS TABLE (outcome text, clock timestamptz, lease_expires_at timestamptz,
+                   lock_name text, number bigint, claim_id text, evicted boolean, expires_at timestamptz)
+    LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan
+AS $$
+DECLARE
+    lease holdfast.lease;
+BEGIN
+    PERFORM holdfast.commit_durably();
+    SELECT * INTO lease FROM holdfast.lease l WHERE l.id = wanted FOR NO KEY UPDATE SKIP LOCKED;
+    clock := clock_timestamp();
+    IF lease.id IS NULL THEN
+        outcome := CASE WHEN EXISTS (SELECT FROM holdfast.lease l WHERE l.id = wanted) THEN 'blocked' ELSE 'ended' END;
+    ELSIF lease.client_id <> caller THEN
+        outcome := 'wrong-client';
+    ELSIF lease.ending IS NOT NULL OR lease.expires_at <= clock THEN
+        UPDATE holdfast.lease l SET ending = coalesce(l.ending, 'expired') WHERE l.id = wanted;
+        outcome := 'ended';
+    ELSE
+        lease_expires_at := CASE WHEN deleting THEN clock
+                                 ELSE greatest(lease.expires_at, clock + lease.ttl_ms * interval '1 ms') END;
+        UPDATE holdfast.lease l
+        SET expires_at = lease_expires_at, ending = CASE WHEN deleting THEN 'deleted' END
+        WHERE l.id = wanted;
+        outcome := 'done';
+        -- Read after the row lock, so that this sees every cap that was set before this renewal.
+        RETURN QUERY
+            SELECT outcome, clock, lease_expires_at, u.lock_name COLLATE "default", u.number, u.claim_id, u.evicted, u.expires_at
+            FROM holdfast.uncovered u
+            WHERE u.lease_id = wanted AND NOT deleting AND (u.evicted OR u.expires_at < lease_expires_at);
+        IF FOUND THEN
+            RETURN;
+        END IF;
+    END IF;
+    RETURN NEXT;
+END
+$$;
+
+REVOKE ALL ON FUNCTION holdfast.write_step, holdfast.decide_leases, holdfast.change_lease FROM PUBLIC;

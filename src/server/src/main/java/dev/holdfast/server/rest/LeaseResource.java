@@ -1,0 +1,93 @@
+package dev.holdfast.server.rest;
+
+import dev.holdfast.protocol.LeaseInfo;
+import dev.holdfast.protocol.Limits;
+import dev.holdfast.server.auth.Role;
+import dev.holdfast.server.service.LeaseService;
+import dev.holdfast.server.store.LeaseStore;
+import dev.holdfast.server.store.Reading;
+import dev.holdfast.server.store.Timestamps;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.sse.Sse;
+import jakarta.ws.rs.sse.SseEventSink;
+import java.util.Set;
+
+/** Shared leases and their events. */
+@Path("leases")
+@ApplicationScoped
+public class LeaseResource {
+    @Inject
+    private LeaseService leases;
+
+    @POST
+    public Response create(@Context HttpServletRequest http) {
+        ApiRequest request = request(http);
+        long ttlMs = request.body().allowOnly(Set.of("ttlMs")).number("ttlMs", Limits.DEFAULT_TTL_MS);
+        Limits.ttl(ttlMs);
+        return new Reply(201, info(leases.create(request.caller(), ttlMs), request)).toResponse();
+    }
+
+    @POST
+    @Path("{id}/keep-alive")
+    public Response keepAlive(@Context HttpServletRequest http, @PathParam("id") String id) {
+        ApiRequest request = request(http);
+        request.body().allowOnly(Set.of());
+        return Reply.ok(info(leases.renew(request.caller(), LeaseIds.parse(id)), request))
+                .toResponse();
+    }
+
+    @DELETE
+    @Path("{id}")
+    public Response delete(@Context HttpServletRequest http, @PathParam("id") String id) {
+        leases.delete(request(http).caller(), LeaseIds.parse(id));
+        return Reply.NO_CONTENT.toResponse();
+    }
+
+    @GET
+    @Path("{id}/events")
+    @Produces(MediaType.SERVER_SENT_EVENTS)
+    public void events(
+            @Context HttpServletRequest http,
+            @PathParam("id") String id,
+            @Context SseEventSink sink,
+            @Context Sse sse) {
+        ApiRequest request = request(http);
+        long lease = LeaseIds.parse(id);
+        leases.follow(lease, new LeaseStream(request, sink, sse, LeaseIds.format(lease)));
+    }
+
+    private static ApiRequest request(HttpServletRequest http) {
+        ApiRequest request = ApiRequest.of(http);
+        request.caller().requireSomewhere(Role.LOCK);
+        return request;
+    }
+
+    private static LeaseInfo info(LeaseStore.Renewed renewed, ApiRequest request) {
+        Reading reading = renewed.reading();
+        long expiresAt = renewed.lease().expiresAt();
+        return new LeaseInfo(
+                LeaseIds.format(renewed.lease().id()),
+                Timestamps.instant(expiresAt),
+                reading.validForMs(request.startNanos(), expiresAt),
+                renewed.caps().stream()
+                        .map(cap -> new LeaseInfo.Uncovered(
+                                cap.lock(),
+                                cap.number(),
+                                cap.claimId(),
+                                cap.evicted() ? "evicted" : "capped",
+                                Timestamps.instant(cap.expiresAt()),
+                                reading.validForMs(request.startNanos(), cap.expiresAt())))
+                        .toList());
+    }
+}

@@ -1,0 +1,48 @@
+package dev.holdfast.server.rest;
+
+import dev.holdfast.protocol.ErrorCode;
+import dev.holdfast.server.auth.Role;
+import dev.holdfast.server.service.Node;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import java.util.Set;
+
+/** The calls that concern the service rather than a lock. */
+@Path("/")
+@ApplicationScoped
+public class NodeResource {
+    @Inject
+    private Node node;
+
+    @GET
+    @Path("ready")
+    public Response ready() {
+        Reply reply = node.engine().isReady()
+                ? Reply.ok(out -> out.put("ready", true))
+                : Reply.problem(ErrorCode.UNAVAILABLE, "This node cannot reach its database, or is stopping");
+        return reply.toResponse();
+    }
+
+    @GET
+    @Path("metrics")
+    public Response metrics(@Context HttpServletRequest http) {
+        return Response.ok(ApiRequest.of(http).engine().metrics(), "text/plain; version=0.0.4; charset=utf-8")
+                .build();
+    }
+
+    @POST
+    @Path("rotate-key")
+    public Response rotateKey(@Context HttpServletRequest http) {
+        ApiRequest request = ApiRequest.of(http);
+        request.caller().requireEverywhere(Role.ADMIN);
+        request.body().allowOnly(Set.of());
+        String kid = String.valueOf(request.engine().tokens().rotate());
+        return Reply.ok(out -> out.put("kid", kid)).toResponse();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.holdfast.server.service;
+
+import dev.holdfast.core.Command;
+import dev.holdfast.protocol.ErrorCode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The committer's bounded queue. What keeps or ends a hold goes ahead of new work, and is refused much later. */
+final class Inbox {
+    static final String STOPPING = "This node is stopping; retry, on another node if there is one";
+
+    private static final int MAX_NEW_WORK = 5_000;
+    private static final int MAX_URGENT = 50_000;
+    /** Each lock of a batch may take one of the database's advisory locks, of which there are some thousands. */
+    private static final int LOCKS_PER_BATCH = 1_000;
+    /** The share of a batch that is kept for new work, so that it never starves. */
+    private static final int LOCKS_FOR_NEW_WORK = 100;
+
+    /**
+     * What the committer does next.
+     *
+     * @param tasks to run on its thread, before the jobs
+     */
+    record Batch(List<Runnable> tasks, List<Job> jobs) {}
+
+    private final Deque<Job> urgent = new ArrayDeque<>();
+    private final Deque<Job> newWork = new ArrayDeque<>();
+    private final List<Runnable> tasks = new ArrayList<>();
+    private boolean closed;
+
+    /** Queues one request's jobs, keeping their order, or refuses those for which there is no room. */
+    void offer(List<Job> jobs) {
+        List<Job> refused = new ArrayList<>(0);
+        boolean anyNewWork = jobs.stream().anyMatch(job -> job.command.isNewWork());
+        boolean stopping;
+        synchronized (this) {
+            stopping = closed;
+            boolean asNewWork = anyNewWork && newWork.size() < MAX_NEW_WORK;
+            for (Job job : jobs) {
+                if (!closed && asNewWork) {
+                    newWork.add(job);
+                } else if (!closed && !job.command.isNewWork() && urgent.size() < MAX_URGENT) {
+                    urgent.add(job);
+                } else {
+                    refused.add(job);
+                }
+            }
+            notifyAll();
+        }
+        for (Job job : refused) {
+            job.fail(
+                    stopping ? ErrorCode.UNAVAILABLE : ErrorCode.OVERLOADED,
+                    stopping ? STOPPING : "This node has more work queued than it can do; retry later");
+        }
+    }
+
+    /** Queues jobs that are the node's own, or were admitted once already. */
+    void requeue(List<Job> jobs) {
+        synchronized (this) {
+            if (!closed) {
+                urgent.addAll(jobs);
+                notifyAll();
+                return;
+            }
+        }
+        jobs.forEach(job -> job.fail(ErrorCode.UNAVAILABLE, STOPPING));
+    }
+
+    /** Runs a command of the node's own whose outcome does not matter, because the timer makes up for a failure. */
+    void submit(Command command) {
+        requeue(List.of(new Job(command, Job.Origin.NODE)));
+    }
+
+    /** Runs a command of the node's own. The listener gets its answer, or null if it failed. */
+    void submit(Command command, Consumer<@Nullable Answer> listener) {
+        Job job = new Job(command, Job.Origin.NODE);
+        var unused = job.answer.whenComplete((answer, failure) -> listener.accept(answer));
+        requeue(List.of(job));
+    }
+
+    /** Runs many commands of the node's own, a few at a time, so that callers' commands get in between. */
+    CompletableFuture<@Nullable Void> trickle(List<? extends Command> commands, Consumer<@Nullable Answer> listener) {
+        if (commands.isEmpty()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        int count = Math.min(commands.size(), LOCKS_PER_BATCH / 2);
+        List<Job> jobs = commands.subList(0, count).stream()
+                .map(command -> new Job(command, Job.Origin.NODE))
+                .toList();
+        CompletableFuture<?>[] heard = jobs.stream()
+                .map(job -> job.answer.handle((answer, failure) -> {
+                    listener.accept(answer);
+                    return job;
+                }))
+                .toArray(CompletableFuture<?>[]::new);
+        requeue(jobs);
+        return CompletableFuture.allOf(heard)
+                .thenCompose(done -> trickle(commands.subList(count, commands.size()), listener));
+    }
+
+    /** Runs a task on the committer's thread, after everything that has been committed so far was delivered. */
+    synchronized void execute(Runnable task) {
+        tasks.add(task);
+        notifyAll();
+    }
+
+    /** Waits for work, and takes whatever has queued. Returns null once it is closed and empty. */
+    synchronized @Nullable Batch take() throws InterruptedException {
+        while (urgent.isEmpty() && newWork.isEmpty() && tasks.isEmpty()) {
+            if (closed) {
+                return null;
+            }
+            wait();
+        }
+        Batch batch = new Batch(List.copyOf(tasks), new ArrayList<>());
+        tasks.clear();
+        int room = move(urgent, batch.jobs, LOCKS_PER_BATCH - LOCKS_FOR_NEW_WORK);
+        move(newWork, batch.jobs, Math.max(0, room) + LOCKS_FOR_NEW_WORK);
+        return batch;
+    }
+
+    private static int move(Deque<Job> from, List<Job> to, int room) {
+        int left = room;
+        while (left > 0 && !from.isEmpty()) {
+            Job job = from.remove();
+            to.add(job);
+            left -= job.command.locks().size();
+        }
+        return left;
+    }
+
+    synchronized int size() {
+        return urgent.size() + newWork.size();
+    }
+
+    synchronized void close() {
+        closed = true;
+        notifyAll();
+    }
+}

@@ -1,0 +1,70 @@
+package dev.holdfast.server.service;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.holdfast.core.Lease;
+import dev.holdfast.core.Lock;
+import dev.holdfast.server.store.StoredLock;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last committed state of recent locks and live leases. It is only a guess at the present: the write checks it.
+ * The locks are for the committer's thread alone.
+ */
+final class Memory {
+    private static final int BYTES_PER_LOCK = 500;
+    private static final int BYTES_PER_SEQUENCER = 400;
+    private static final long BUDGET_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 4, 128L << 20);
+
+    private record Entry(StoredLock stored, long bytes) {}
+
+    private final Map<String, Entry> locks = new LinkedHashMap<>();
+    private final Cache<Long, Lease> leases =
+            Caffeine.newBuilder().maximumSize(100_000).executor(Runnable::run).build();
+    private long bytes;
+
+    /** Takes a lock out, because a step changes it in place: only a commit puts it back. */
+    @Nullable
+    StoredLock take(String name) {
+        Entry entry = locks.remove(name);
+        if (entry == null) {
+            return null;
+        }
+        bytes -= entry.bytes;
+        return entry.stored;
+    }
+
+    @Nullable
+    Lock peek(String name) {
+        Entry entry = locks.get(name);
+        return entry == null ? null : entry.stored.lock();
+    }
+
+    void put(StoredLock stored) {
+        Lock lock = stored.lock();
+        long size = BYTES_PER_LOCK
+                + (long) BYTES_PER_SEQUENCER * lock.line().size()
+                + 2 * (lock.name().length() + lock.line().labelChars());
+        Entry replaced = locks.put(lock.name(), new Entry(stored, size));
+        bytes += size - (replaced == null ? 0 : replaced.bytes);
+        for (Iterator<Entry> oldest = locks.values().iterator(); bytes > BUDGET_BYTES; oldest.remove()) {
+            bytes -= oldest.next().bytes;
+        }
+    }
+
+    @Nullable
+    Lease lease(long id) {
+        return leases.getIfPresent(id);
+    }
+
+    void put(Lease lease) {
+        if (lease.live()) {
+            leases.put(lease.id(), lease);
+        } else {
+            leases.invalidate(lease.id());
+        }
+    }
+}

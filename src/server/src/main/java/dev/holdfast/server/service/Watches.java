@@ -1,0 +1,67 @@
+package dev.holdfast.server.service;
+
+import dev.holdfast.core.Outcome;
+import dev.holdfast.core.Watch;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The streams that follow a lock's holders. */
+final class Watches {
+    /** A holder, as far as a watcher can tell one from another. */
+    private record Holder(long id, boolean evicted) {}
+
+    /** Stands for what a new watcher has seen, and equals no real list of holders. */
+    private static final List<Holder> NOTHING_YET = List.of(new Holder(0, false));
+
+    private final Inbox inbox;
+    private final Subscribers all;
+    private final Map<String, Map<Subscriber.OfLock, List<Holder>>> byLock = new ConcurrentHashMap<>();
+
+    Watches(Inbox inbox, Subscribers all) {
+        this.inbox = inbox;
+        this.all = all;
+    }
+
+    void open(String lock, Subscriber.OfLock subscriber) {
+        all.add(
+                subscriber,
+                () -> byLock.computeIfPresent(
+                        lock, (name, old) -> old.remove(subscriber) != null && old.isEmpty() ? null : old));
+        byLock.compute(lock, (name, old) -> {
+            Map<Subscriber.OfLock, List<Holder>> watchers = old == null ? new ConcurrentHashMap<>() : old;
+            watchers.put(subscriber, NOTHING_YET);
+            return watchers;
+        });
+        changed(lock);
+    }
+
+    /** Looks at a lock, if it is watched here, and shows it to those who have not seen its present holders. */
+    void changed(String lock) {
+        Map<Subscriber.OfLock, List<Holder>> watchers = byLock.get(lock);
+        if (watchers == null) {
+            return;
+        }
+        inbox.submit(new Watch(lock), answer -> {
+            if (answer == null || !(answer.outcome() instanceof Outcome.Described described)) {
+                watchers.keySet().forEach(Subscriber::close);
+                return;
+            }
+            List<Holder> holders = described.holders().stream()
+                    .map(place ->
+                            new Holder(place.sequencer().id(), place.sequencer().evicted()))
+                    .toList();
+            watchers.forEach((subscriber, seen) -> {
+                if (!holders.equals(seen)) {
+                    watchers.replace(subscriber, holders);
+                    subscriber.show(described);
+                }
+            });
+        });
+    }
+
+    /** Keeps the other nodes publishing these locks' changes, and catches up on any that were missed. */
+    void refreshAll() {
+        byLock.keySet().forEach(this::changed);
+    }
+}

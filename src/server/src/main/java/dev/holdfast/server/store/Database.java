@@ -1,0 +1,135 @@
+package dev.holdfast.server.store;
+
+import dev.holdfast.server.config.Environment;
+import jakarta.persistence.PersistenceException;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+
+/** The node's way to PostgreSQL. Each kind of work has its own share of connections, so none can starve another. */
+public final class Database implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(Database.class.getName());
+    private static final long LANE_PATIENCE_MS = 3_000;
+
+    /** A kind of work, with the most connections that it uses. */
+    enum Lane {
+        COMMITS(1),
+        LEASES(3),
+        QUERIES(3),
+        UPKEEP(3);
+
+        private final int connections;
+
+        Lane(int connections) {
+            this.connections = connections;
+        }
+    }
+
+    /** Work on a connection in auto-commit mode. */
+    @FunctionalInterface
+    interface Work<T> {
+        T on(Connection connection) throws SQLException;
+    }
+
+    private final Pool pool;
+    private final Semaphore[] lanes = new Semaphore[Lane.values().length];
+    private final DatabaseClock clock = new DatabaseClock();
+
+    public Database(Environment environment) {
+        pool = new Pool(environment);
+        for (Lane lane : Lane.values()) {
+            lanes[lane.ordinal()] = new Semaphore(lane.connections, true);
+        }
+    }
+
+    public DatabaseClock clock() {
+        return clock;
+    }
+
+    /** Brings the schema up to date or, where a DBA does that, checks that it is. */
+    public void prepareSchema(boolean migrate) {
+        reconnect();
+        Flyway flyway = Flyway.configure(Database.class.getClassLoader())
+                .dataSource(pool.source())
+                .schemas("holdfast")
+                .locations("classpath:db/migrations")
+                .failOnMissingLocations(true)
+                .load();
+        try {
+            if (migrate) {
+                flyway.migrate();
+            } else if (flyway.info().pending().length > 0) {
+                throw new StoreException("HOLDFAST_MIGRATE is false, and the schema holdfast lacks migrations");
+            }
+        } catch (FlywayException e) {
+            throw new StoreException(e);
+        } finally {
+            // Flyway changes its connections' search path.
+            pool.discardIdle();
+        }
+    }
+
+    /** Drops the idle connections, which may lead to a server that has gone, and fails unless a primary answers. */
+    public void reconnect() {
+        pool.discardIdle();
+        if (query(Lane.UPKEEP, new Sql("SELECT pg_is_in_recovery()"), row -> row.getBoolean(1))
+                .get(0)) {
+            pool.discardIdle();
+            throw new StoreException("The database is a standby");
+        }
+    }
+
+    <T> List<T> query(Lane lane, Sql sql, Sql.RowReader<T> reader) {
+        return use(lane, connection -> sql.query(connection, reader));
+    }
+
+    int update(Lane lane, Sql sql) {
+        return use(lane, sql::update);
+    }
+
+    <T> T use(Lane lane, Work<T> work) {
+        Semaphore share = lanes[lane.ordinal()];
+        try {
+            if (!share.tryAcquire(LANE_PATIENCE_MS, TimeUnit.MILLISECONDS)) {
+                throw new StoreException("The database is not keeping up");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new StoreException(e);
+        }
+        try (Connection connection = pool.borrow()) {
+            return work.on(connection);
+        } catch (SQLException | PersistenceException e) {
+            StoreException failure = new StoreException(e);
+            if (!failure.isContention() && !failure.isRejection()) {
+                pool.discardIdle();
+            }
+            throw failure;
+        } finally {
+            share.release();
+        }
+    }
+
+    DataSource source() {
+        return pool.source();
+    }
+
+    Connection openListener() throws SQLException {
+        return pool.openListener();
+    }
+
+    @Override
+    public void close() {
+        try {
+            pool.close();
+        } catch (SQLException e) {
+            LOG.log(Level.WARNING, "Could not close the connection pool", e);
+        }
+    }
+}
