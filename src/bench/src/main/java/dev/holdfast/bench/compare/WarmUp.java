@@ -14,6 +14,7 @@ import java.util.List;
  */
 public record WarmUp(Duration took, boolean steady) {
     private static final double NOISE = 1.05;
+    private static final int FEWEST_PASSES = 3;
     private static final Duration JVM_STRETCH = Duration.ofMillis(1_200);
     private static final Duration NATIVE_STRETCH = Duration.ofMillis(300);
 
@@ -22,13 +23,12 @@ public record WarmUp(Duration took, boolean steady) {
         long start = System.nanoTime();
         List<Entry> entries = Entry.of(workloads, List.of(service));
         Workload.createLocks(workloads, service.contenders().get(0).driver(), Entry.PREFIX);
-        int fewestPasses = service.runsOnJvm() ? 3 : 2;
         double best = 0;
         boolean steady = entries.isEmpty();
         for (int pass = 1; !steady && System.nanoTime() - start < limit.toNanos(); pass++) {
             double rate = geometricMeanRate(entries, service.runsOnJvm() ? JVM_STRETCH : NATIVE_STRETCH);
             Progress.tell("Warming " + service.description() + ": pass " + pass + ", " + Figures.number(rate) + "/s");
-            steady = pass >= fewestPasses && rate <= best * NOISE;
+            steady = pass >= FEWEST_PASSES && rate <= best * NOISE;
             best = Math.max(best, rate);
         }
         return new WarmUp(Duration.ofNanos(System.nanoTime() - start), steady);
