@@ -1,0 +1,57 @@
+package dev.holdfast.faults.fault;
+
+import dev.holdfast.faults.cluster.ReplicatedPostgres;
+import dev.holdfast.faults.cluster.Sql;
+import dev.holdfast.faults.history.Family;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** Faults of PostgreSQL, and things that its administrators do. */
+final class DatabaseFaults {
+    private DatabaseFaults() {}
+
+    static String stop(Stage stage) {
+        stage.postgres().stopPrimary();
+        stage.postgres().startPrimary();
+        return "immediate stop and recovery";
+    }
+
+    /** At the worst moment: the primary shows commits that the standby will never get. */
+    static String failOver(Stage stage) throws InterruptedException {
+        ReplicatedPostgres postgres = stage.postgres();
+        postgres.replication().goSilent();
+        stage.last(100, 300);
+        int cancelled = postgres.cancelWaitingCommits();
+        stage.last(100, 300);
+        postgres.failOver();
+        return "after cancelling " + cancelled + " commits that waited for the standby";
+    }
+
+    /** Keeps every transaction uncommitted for long enough for others to race with it. */
+    static String slowStandby(Stage stage) throws InterruptedException {
+        int delayMs = stage.random().nextInt(20, 100);
+        stage.postgres().replication().delayReplies(any -> true, Duration.ofMillis(delayMs));
+        try {
+            return "by " + delayMs + " ms for " + stage.last(1_500, 2_500) + " ms";
+        } finally {
+            stage.postgres().replication().heal();
+        }
+    }
+
+    static String endSessions(Stage stage) {
+        String end = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE 'holdfast%'";
+        return stage.postgres().sql(end).size() + " of the nodes' sessions";
+    }
+
+    static String lockRows(Stage stage) throws InterruptedException {
+        String lock = Family.PLAIN.any(stage.random());
+        try (Connection dba = stage.postgres().primary().database().connect()) {
+            dba.setAutoCommit(false);
+            Sql.run(dba, "SELECT 1 FROM holdfast.lock WHERE name = ? FOR UPDATE", lock);
+            return lock + " for " + stage.last(500, 2_000) + " ms";
+        } catch (SQLException e) {
+            throw new IllegalStateException("Cannot lock the row of " + lock, e);
+        }
+    }
+}
