@@ -13,13 +13,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.hibernate.LockOptions;
 import org.hibernate.StatelessSession;
 import org.hibernate.Transaction;
 import org.hibernate.jpa.SpecHints;
 
 /** The locked path: load locks under their row locks, then write them back in the same transaction. */
 public final class LockingTransaction implements AutoCloseable {
+    /** The lock time-out that Hibernate renders as SKIP LOCKED. */
+    private static final int SKIP_LOCKED = -2;
+
     /** A frozen node cannot keep its own deadlines, so the database ends its transaction. */
     private static final Sql BEGIN = new Sql("""
             SELECT set_config('idle_in_transaction_session_timeout', '3s', true),
@@ -111,7 +113,7 @@ public final class LockingTransaction implements AutoCloseable {
                         "from LockEntity l where is_among(l.name, :names) order by l.name", LockEntity.class)
                 .setParameter("names", names.toArray(String[]::new))
                 .setLockMode(LockModeType.PESSIMISTIC_WRITE)
-                .setHint(SpecHints.HINT_SPEC_LOCK_TIMEOUT, LockOptions.SKIP_LOCKED)
+                .setHint(SpecHints.HINT_SPEC_LOCK_TIMEOUT, SKIP_LOCKED)
                 .getResultList();
     }
 
