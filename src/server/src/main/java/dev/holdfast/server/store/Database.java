@@ -5,7 +5,10 @@ import jakarta.persistence.PersistenceException;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
@@ -38,13 +41,13 @@ public final class Database implements AutoCloseable {
     }
 
     private final Pool pool;
-    private final Semaphore[] lanes = new Semaphore[Lane.values().length];
+    private final Map<Lane, Semaphore> lanes = new EnumMap<>(Lane.class);
     private final DatabaseClock clock = new DatabaseClock();
 
     public Database(Environment environment) {
         pool = new Pool(environment);
         for (Lane lane : Lane.values()) {
-            lanes[lane.ordinal()] = new Semaphore(lane.connections, true);
+            lanes.put(lane, new Semaphore(lane.connections, true));
         }
     }
 
@@ -94,7 +97,7 @@ public final class Database implements AutoCloseable {
     }
 
     <T> T use(Lane lane, Work<T> work) {
-        Semaphore share = lanes[lane.ordinal()];
+        Semaphore share = Objects.requireNonNull(lanes.get(lane));
         try {
             if (!share.tryAcquire(LANE_PATIENCE_MS, TimeUnit.MILLISECONDS)) {
                 throw new StoreException("The database is not keeping up");
