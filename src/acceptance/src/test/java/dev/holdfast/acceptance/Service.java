@@ -1,5 +1,6 @@
 package dev.holdfast.acceptance;
 
+import dev.holdfast.acceptance.plugins.PluginDirectory;
 import dev.holdfast.launcher.Database;
 import dev.holdfast.launcher.LocalIssuer;
 import dev.holdfast.launcher.PrivateFiles;
@@ -18,7 +19,8 @@ public record Service(URI url, URI healthUrl, long pid, Path log, Database datab
 
     /** Starts the node. The system property {@code shortcut} sets {@code HOLDFAST_SHORTCUT}. */
     static Service start(Site site, Path war) {
-        Node node = site.node(Server.underTest()).war(war);
+        Path plugins = PluginDirectory.create(site.directory().resolve("plugins"));
+        Node node = site.node(Server.underTest()).war(war).env("HOLDFAST_PLUGINS", plugins.toString());
         String shortcut = System.getProperty("shortcut", System.getProperty("shortcut.default"));
         if (shortcut != null) {
             node.env("HOLDFAST_SHORTCUT", shortcut);

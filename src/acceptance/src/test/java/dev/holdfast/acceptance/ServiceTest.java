@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.UUID;
 import org.awaitility.core.ConditionFactory;
 import org.jboss.arquillian.container.test.api.Deployment;
-import org.jboss.arquillian.junit5.ArquillianExtension;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.importer.ZipImporter;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
@@ -24,7 +23,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * The base of every test of the deployed WAR. All such tests share one node and one database, so each takes its lock
  * names from {@link #uniqueName}. The helpers work from {@code @BeforeAll} on.
  */
-@ExtendWith(ArquillianExtension.class)
+@ExtendWith(ConcurrentArquillian.class)
 public abstract class ServiceTest {
     private static @Nullable WebArchive war;
 

@@ -78,7 +78,7 @@ class AuthenticationIT extends RestTest {
     }
 
     @Test
-    void aBearerNeedsNoMoreThanIssuerSubjectExpiryAndGroups() {
+    void aBearerNeedsNoJtiOrUpn() {
         anonymous
                 .withBearer(issuer.sign(claimsWith("sub", "dora")))
                 .post("acquire", "lock", lock)
@@ -157,6 +157,7 @@ class AuthenticationIT extends RestTest {
                 Instant.now().plusSeconds(600).getEpochSecond(),
                 "groups",
                 List.of("holdfast-lock")));
+        claims.put("iat", Instant.now().getEpochSecond());
         claims.put(name, value);
         return out -> claims.forEach(out::put);
     }
