@@ -17,8 +17,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Many threads, calls and locks. These use the processor, so they run one at a time. */
+@Isolated
 class LoadIT extends ClientTest {
     private int unguarded;
 

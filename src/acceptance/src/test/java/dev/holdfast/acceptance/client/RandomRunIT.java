@@ -20,8 +20,10 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Caching, uncached and plain REST clients choose at random among acquire, renew and release. */
+@Isolated
 class RandomRunIT extends ClientTest {
     private static final long SEED = Long.getLong("seed", 20_250_301);
     private static final int CLIENTS = 9;

@@ -27,8 +27,10 @@ import java.security.interfaces.RSAPublicKey;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** HTTPS and encrypted bodies need a node of their own, so one test covers both. */
+@Isolated
 class SecureClientIT extends ClientTest {
     @Test
     void overHttpsWithItsOwnTrustAndEncryptedBodies() throws Exception {
