@@ -43,6 +43,6 @@ public record WarmUp(Duration took, boolean steady) {
 
     @Override
     public String toString() {
-        return took.toSeconds() + " s" + (steady ? "" : ", and still rising");
+        return took.toSeconds() + " s" + (steady ? "" : ", ended before it was steady");
     }
 }

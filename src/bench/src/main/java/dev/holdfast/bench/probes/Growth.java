@@ -188,14 +188,21 @@ final class Growth {
         }
     }
 
-    private static int cycleLength(Lock closing) throws InterruptedException {
+    /** A timed wait would not do: it ends by itself, and so is never a deadlock. */
+    private static int cycleLength(Lock closing) {
+        CompletableFuture<Void> alarm = CompletableFuture.runAsync(
+                Thread.currentThread()::interrupt,
+                CompletableFuture.delayedExecutor(GIVE_UP.toSeconds(), TimeUnit.SECONDS));
         try {
-            if (closing.tryLock(GIVE_UP.toSeconds(), TimeUnit.SECONDS)) {
-                closing.unlock();
-            }
+            closing.lockInterruptibly();
+            closing.unlock();
             return 0;
         } catch (DeadlockException refused) {
             return refused.cycle().size();
+        } catch (InterruptedException gaveUp) {
+            return 0;
+        } finally {
+            alarm.cancel(false);
         }
     }
 

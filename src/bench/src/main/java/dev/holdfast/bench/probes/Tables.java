@@ -52,8 +52,9 @@ final class Tables implements AutoCloseable {
     void seedLocks(int count) throws SQLException {
         Progress.tell("Seeding " + Figures.count(count) + " locks");
         run("""
-                INSERT INTO holdfast.lock (name, version, used_at, creator, next_number, last_fence, last_client_id)
-                SELECT ? || i, 1 + (random() * 1e18)::bigint, now(), 'bench', 2,
+                INSERT INTO holdfast.lock
+                    (name, version, used_at, creator, policy, permits, next_number, last_fence, last_client_id)
+                SELECT ? || i, 1 + (random() * 1e18)::bigint, now(), 'bench', 'fifo', 1, 2,
                        (extract(epoch FROM now()) * 1e6)::bigint, 'bench'
                 FROM generate_series(0, ? - 1) i
                 ON CONFLICT DO NOTHING""", STEM, count);
