@@ -4,6 +4,7 @@ import static dev.holdfast.workloads.Figures.count;
 
 import dev.holdfast.workloads.Figures;
 import java.time.Duration;
+import java.util.stream.Stream;
 
 /** Times every call, view and command on a small database and on a large one. */
 final class Scale {
@@ -39,6 +40,9 @@ final class Scale {
                         (command ? "grows by under " : "under ") + Figures.time(LIMIT.toNanos()),
                         (command ? after - before : Math.max(before, after)) < LIMIT.toNanos());
             }
+            Stream.concat(small.failures().stream(), large.failures().stream())
+                    .distinct()
+                    .forEach(findings::fail);
         }
     }
 

@@ -62,8 +62,8 @@ final class Tour {
         return timings.time("POST /" + call.name(), () -> http.succeed(call));
     }
 
-    private void get(String label, String target) throws Exception {
-        timings.time("GET /" + label, () -> http.call("GET", target).expect(200));
+    private void get(String label, String target) {
+        timings.run("GET /" + label, () -> http.call("GET", target).expect(200));
     }
 
     private void sequencerCalls() throws Exception {
@@ -155,12 +155,12 @@ final class Tour {
         query("evict(?, NULL, true)", name);
     }
 
-    private void query(String from, Object... parameters) throws Exception {
+    private void query(String from, Object... parameters) {
         String sql = "SELECT * FROM holdfast." + from;
         timings.run(sql, () -> tables.run(sql, parameters));
     }
 
-    private void commands() throws Exception {
+    private void commands() {
         String made = Lab.newName();
         for (String command : List.of(
                 "create",
@@ -183,7 +183,7 @@ final class Tour {
         command("run", name, "--", "true");
     }
 
-    private void command(String... arguments) throws Exception {
+    private void command(String... arguments) {
         timings.run(COMMAND + arguments[0], () -> lab.commands.run(arguments));
     }
 }
