@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 
 /** An example from the manual, in the notation that docs/rest-api.md explains. */
 public record Transcript(String heading, List<String> lines) {
-    private static final Pattern LINE = Pattern.compile("(\\w+) *([<>]) (.*)");
+    private static final Pattern LINE = Pattern.compile("(\\w+) *([<>]) +(.*)");
     private static final Pattern REQUEST = Pattern.compile("([A-Z]+) /v1/(\\S+) ?(.*)");
     private static final Pattern VARIABLE = Pattern.compile("\\$\\w+");
     private static final String ENCRYPTED = "JWE(";
@@ -113,7 +113,7 @@ public record Transcript(String heading, List<String> lines) {
         }
 
         private void runSql(String statement, String nextLine) {
-            if (nextLine.matches("sql *< ERROR: .*")) {
+            if (nextLine.matches("sql *< +ERROR: .*")) {
                 assertThatThrownBy(() -> sql.run(statement))
                         .hasMessageContaining(filled(nextLine.substring(nextLine.indexOf("ERROR: "))));
             } else {

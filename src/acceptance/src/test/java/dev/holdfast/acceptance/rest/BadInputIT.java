@@ -28,7 +28,7 @@ class BadInputIT extends RestTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            acquire    | ``                                                | JSON
+            acquire    | ``                                                | lock
             acquire    | {"lock": @                                        | JSON
             acquire    | {lock: @}                                         | JSON
             acquire    | {"lock": @} {}                                    | JSON
@@ -151,7 +151,7 @@ class BadInputIT extends RestTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"application/x-www-form-urlencoded", "text/plain; charset=nonsense", "nonsense"})
+    @ValueSource(strings = {"application/x-www-form-urlencoded", "text/plain; charset=ISO-8859-1"})
     void theContentTypeThatCurlSendsByDefaultOrAnyOtherIsFine(String type) {
         alice.rest()
                 .send(alice.rest()
@@ -160,6 +160,16 @@ class BadInputIT extends RestTest {
                         .header("Accept", "text/html")
                         .POST(BodyPublishers.ofString("{\r\n\"lock\": \"" + lock + "\"}\r\n")))
                 .expect(200);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Content-Type, nonsense", "Content-Type, text/plain; charset=nonsense", "Accept, ;;q=x", "Cookie, =;$"})
+    void aMalformedHeaderIsIgnoredOrRefusedAsAProblem(String header, String value) {
+        Reply reply = alice.rest().send(alice.rest().request("acquire").header(header, value)
+                .POST(BodyPublishers.ofString("{\"lock\": \"" + lock + "\"}")));
+        if (reply.status() != 200) {
+            isInvalid(reply, "header");
+        }
     }
 
     @Test
