@@ -17,14 +17,23 @@ import jakarta.ejb.TransactionManagementType;
 @TransactionManagement(TransactionManagementType.BEAN)
 public class Node {
     private Engine engine;
+    private Thread onSignal;
 
     @PostConstruct
     void start() {
         engine = new Engine(new Environment());
+        // On SIGTERM, Payara closes its connections before it undeploys, which is too late to answer waiting calls.
+        onSignal = new Thread(engine::stop, "holdfast-stop");
+        Runtime.getRuntime().addShutdownHook(onSignal);
     }
 
     @PreDestroy
     void stop() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(onSignal);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook has begun, and stopping twice is harmless.
+        }
         engine.close();
     }
 
