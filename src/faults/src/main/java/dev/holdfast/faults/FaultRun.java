@@ -10,6 +10,7 @@ import dev.holdfast.faults.history.Disturbance;
 import dev.holdfast.faults.history.History;
 import dev.holdfast.faults.traffic.Traffic;
 import dev.holdfast.launcher.PrivateFiles;
+import dev.holdfast.testkit.Patience;
 import dev.holdfast.testkit.Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ public record FaultRun(
         Map<String, String> settings,
         Path output) {
 
-    private static final Duration WARM_UP = Duration.ofSeconds(3);
+    private static final int WARM_UP_CALLS = 3_000;
     private static final Duration LONGEST_SILENCE = Duration.ofMinutes(2);
 
     public Report run(Consumer<String> progress) throws IOException, InterruptedException, SQLException {
@@ -84,7 +85,10 @@ public record FaultRun(
         try (Traffic traffic = new Traffic(cluster, random.split(), history, output);
                 Stage stage = new Stage(cluster, traffic.processes(), clock, random.nextLong())) {
             traffic.start();
-            Thread.sleep(WARM_UP.toMillis());
+            Patience.eventually()
+                    .alias("traffic")
+                    .atMost(LONGEST_SILENCE)
+                    .until(() -> history.answeredCalls() > WARM_UP_CALLS);
             inject(new Schedule(stage, possible, calmMs), history, progress);
             traffic.drain();
         }

@@ -9,8 +9,6 @@ import dev.holdfast.faults.measure.Recovery;
 import dev.holdfast.faults.measure.Restore;
 import dev.holdfast.testkit.Rest;
 import dev.holdfast.testkit.Server;
-import java.io.IOException;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +32,7 @@ final class MeasureCommand implements Callable<Integer> {
     int leaseSeconds = 5;
 
     @Override
-    public Integer call() throws InterruptedException, SQLException, IOException {
+    public Integer call() throws InterruptedException {
         if (handOvers < 1 || overloadSeconds < 1 || leaseSeconds < 1) {
             throw new IllegalArgumentException("Each option must be at least 1");
         }
@@ -84,8 +82,8 @@ final class MeasureCommand implements Callable<Integer> {
                         .formatted(restarts, failovers));
     }
 
-    private static boolean restore(Cluster cluster, List<Rest> nodes) throws SQLException, IOException {
-        Restore restore = Restore.run(cluster.site().database(), nodes);
+    private static boolean restore(Cluster cluster, List<Rest> nodes) {
+        Restore restore = Restore.run(cluster.site(), nodes);
         return print(
                 restore.lowestAfter() > restore.highestBefore(),
                 "Restore of an older dump: highest fence before %d, lowest after %d"

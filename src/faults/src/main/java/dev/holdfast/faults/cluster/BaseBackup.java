@@ -2,6 +2,7 @@ package dev.holdfast.faults.cluster;
 
 import dev.holdfast.launcher.EmbeddedPostgres;
 import dev.holdfast.launcher.PrivateFiles;
+import dev.holdfast.testkit.Sql;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitResult;
@@ -10,8 +11,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.sql.Connection;
-import java.sql.SQLException;
 
 /** Copies a running server for a standby. The embedded PostgreSQL comes without {@code pg_basebackup}. */
 final class BaseBackup extends SimpleFileVisitor<Path> {
@@ -24,17 +23,15 @@ final class BaseBackup extends SimpleFileVisitor<Path> {
     }
 
     static void take(EmbeddedPostgres server, Path target) {
-        try (Connection session = server.database().connect()) {
+        try (Sql session = new Sql(server.database())) {
             PrivateFiles.deleteTree(target);
-            Sql.run(session, "SELECT pg_backup_start('standby', fast => true)");
+            session.run("SELECT pg_backup_start('standby', fast => true)");
             Files.walkFileTree(server.dataDirectory(), new BaseBackup(server.dataDirectory(), target));
-            String label = Sql.run(session, "SELECT labelfile FROM pg_backup_stop(wait_for_archive => false)")
+            String label = session.column("SELECT labelfile FROM pg_backup_stop(wait_for_archive => false)")
                     .get(0);
             Files.writeString(target.resolve("backup_label"), label);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } catch (SQLException e) {
-            throw new IllegalStateException("Cannot back up " + server.dataDirectory(), e);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.holdfast.launcher.Database;
 import dev.holdfast.launcher.EmbeddedPostgres;
 import dev.holdfast.launcher.Ports;
 import dev.holdfast.launcher.PrivateFiles;
+import dev.holdfast.testkit.Sql;
 import dev.holdfast.testkit.TcpProxy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -83,8 +84,11 @@ public final class ReplicatedPostgres implements AutoCloseable {
         return replication;
     }
 
+    /** Runs a statement on the primary, and returns its first column. */
     public List<String> sql(String statement, Object... parameters) {
-        return Sql.run(primary().database(), statement, parameters);
+        try (Sql session = new Sql(primary().database())) {
+            return session.column(statement, parameters);
+        }
     }
 
     /** How many of the nodes' commits are waiting for the standby. */
@@ -118,7 +122,7 @@ public final class ReplicatedPostgres implements AutoCloseable {
         primary().kill();
         replication.refuse();
         primary = 1 - primary;
-        if (!sql("SELECT pg_promote()").equals(List.of("t"))) {
+        if (!sql("SELECT pg_promote()").equals(List.of("true"))) {
             throw new IllegalStateException(
                     "The standby was not promoted; see " + primary().logFile());
         }

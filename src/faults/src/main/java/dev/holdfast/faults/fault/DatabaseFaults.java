@@ -1,10 +1,8 @@
 package dev.holdfast.faults.fault;
 
 import dev.holdfast.faults.cluster.ReplicatedPostgres;
-import dev.holdfast.faults.cluster.Sql;
 import dev.holdfast.faults.history.Family;
-import java.sql.Connection;
-import java.sql.SQLException;
+import dev.holdfast.testkit.Sql;
 import java.time.Duration;
 
 /** Faults of PostgreSQL, and things that its administrators do. */
@@ -46,12 +44,10 @@ final class DatabaseFaults {
 
     static String lockRows(Stage stage) throws InterruptedException {
         String lock = Family.PLAIN.any(stage.random());
-        try (Connection dba = stage.postgres().primary().database().connect()) {
-            dba.setAutoCommit(false);
-            Sql.run(dba, "SELECT 1 FROM holdfast.lock WHERE name = ? FOR UPDATE", lock);
+        try (Sql dba = new Sql(stage.postgres().primary().database())) {
+            dba.run("BEGIN");
+            dba.run("SELECT 1 FROM holdfast.lock WHERE name = ? FOR UPDATE", lock);
             return lock + " for " + stage.last(500, 2_000) + " ms";
-        } catch (SQLException e) {
-            throw new IllegalStateException("Cannot lock the row of " + lock, e);
         }
     }
 }

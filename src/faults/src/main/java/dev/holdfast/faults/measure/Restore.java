@@ -2,11 +2,9 @@ package dev.holdfast.faults.measure;
 
 import static dev.holdfast.testkit.Patience.eventually;
 
-import dev.holdfast.launcher.Database;
 import dev.holdfast.testkit.Reply;
 import dev.holdfast.testkit.Rest;
-import java.io.IOException;
-import java.sql.SQLException;
+import dev.holdfast.testkit.Site;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -20,15 +18,15 @@ import java.util.UUID;
 public record Restore(long highestBefore, long lowestAfter, String forgottenToken) {
     private static final int ROUNDS = 10;
 
-    public static Restore run(Database database, List<Rest> nodes) throws SQLException, IOException {
+    public static Restore run(Site site, List<Rest> nodes) {
         String prefix = "restore/" + UUID.randomUUID();
         List<String> locks = new ArrayList<>(List.of(prefix + "/in-the-dump"));
         fences(nodes, locks);
-        Dump dump = Dump.take(database);
+        Dump dump = Dump.take(site.database(), site.directory());
         locks.add(prefix + "/made-later");
         long highestBefore = fences(nodes, locks).getMax();
         Reply forgotten = nodes.get(0).post("acquire", "lock", locks.get(0)).expect(200);
-        dump.restore(database);
+        dump.restore(site.database());
         return new Restore(
                 Math.max(highestBefore, forgotten.fence()), fences(nodes, locks).getMin(), forgotten.token());
     }

@@ -10,7 +10,7 @@ import dev.holdfast.testkit.Server;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class HandOverIT extends OnSharedCluster {
     private static final String LISTENERS = " FROM pg_stat_activity WHERE application_name = 'holdfast-listen'";
@@ -26,7 +26,7 @@ class HandOverIT extends OnSharedCluster {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("servers")
     void aTryRecallsALockThatIsCachedThroughAnotherNode(Server server) throws Exception {
         try (LockClient client = LockClient.builder()
                 .url(member(server).node().url().toString())

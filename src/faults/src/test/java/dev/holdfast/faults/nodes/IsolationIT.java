@@ -4,26 +4,24 @@ import static dev.holdfast.testkit.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.faults.cluster.Member;
-import dev.holdfast.faults.cluster.Sql;
 import dev.holdfast.testkit.Reply;
 import dev.holdfast.testkit.Rest;
 import dev.holdfast.testkit.Server;
-import java.sql.Connection;
-import java.sql.SQLException;
+import dev.holdfast.testkit.Sql;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class IsolationIT extends OnSharedCluster {
     @Test
-    void aRowThatADbaKeepsLockedDelaysOnlyItsLock() throws SQLException {
+    void aRowThatADbaKeepsLockedDelaysOnlyItsLock() {
         Reply held = hold(on(Server.WILDFLY), lock);
-        try (Connection dba = cluster().site().connect()) {
-            dba.setAutoCommit(false);
-            Sql.run(dba, "SELECT 1 FROM holdfast.lock WHERE name = ? FOR UPDATE", lock);
+        try (Sql dba = new Sql(cluster().site().database())) {
+            dba.run("BEGIN");
+            dba.run("SELECT 1 FROM holdfast.lock WHERE name = ? FOR UPDATE", lock);
             List<CompletableFuture<Reply>> delayed = both().stream()
                     .map(node -> node.postAsync("keep-alive", "token", held.token()))
                     .toList();
@@ -35,7 +33,7 @@ class IsolationIT extends OnSharedCluster {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("servers")
     void aNodeThatFreezesInATransactionDelaysOnlyThatLockAndNotForLong(Server server) {
         Member frozen = member(server);
         Rest healthy = on(other(server));

@@ -54,6 +54,10 @@ abstract class OnSharedCluster {
         return member(server).node().rest("alice");
     }
 
+    static List<Server> servers() {
+        return SharedCluster.SERVERS;
+    }
+
     static Server other(Server server) {
         return server == Server.WILDFLY ? Server.PAYARA_MICRO : Server.WILDFLY;
     }

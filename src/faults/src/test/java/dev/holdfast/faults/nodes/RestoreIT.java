@@ -7,8 +7,8 @@ import org.junit.jupiter.api.Test;
 
 class RestoreIT extends OnSharedCluster {
     @Test
-    void fencesStillRiseAfterARestoreFromAnOlderDump() throws Exception {
-        Restore restore = Restore.run(cluster().site().database(), both());
+    void fencesStillRiseAfterARestoreFromAnOlderDump() {
+        Restore restore = Restore.run(cluster().site(), both());
         assertThat(restore.lowestAfter()).isGreaterThan(restore.highestBefore());
         both().forEach(node ->
                 node.post("keep-alive", "token", restore.forgottenToken()).expect(410, "ended"));

@@ -18,7 +18,9 @@ import java.util.Optional;
 
 /** A Payara and a WildFly node. They start before their database, and so both find it empty at the same moment. */
 final class SharedCluster implements AutoCloseable {
-    final Cluster cluster = new Cluster(List.of(Server.PAYARA_MICRO, Server.WILDFLY));
+    static final List<Server> SERVERS = List.of(Server.PAYARA_MICRO, Server.WILDFLY);
+
+    final Cluster cluster = new Cluster(SERVERS);
     final Optional<FakeClock> clock = cluster.fakeFirstClock();
     final List<Reply> answersBeforeTheDatabase = new ArrayList<>();
 

@@ -12,11 +12,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SharedLeaseRacesIT extends OnSharedCluster {
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("servers")
     void aRenewalThatIsUncommittedAtExpiryAndANewGrantDoNotBothSucceed(Server server) {
         Reply lease = on(server).post("leases", "ttlMs", 4_000).expect(201);
         Instant expiry = lease.time("expiresAt");
@@ -54,7 +54,7 @@ class SharedLeaseRacesIT extends OnSharedCluster {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("servers")
     void anEvictedClientThatHearsNoEventsStopsRelyingOnItsLockBeforeTheNextGrant(Server server) throws Exception {
         TcpProxy network = member(server).front();
         try (LockClient client = LockClient.builder()

@@ -25,7 +25,7 @@ class StartUpIT extends OnSharedCluster {
         assertThat(postgres().sql("SELECT script FROM holdfast.flyway_schema_history WHERE NOT success"))
                 .isEmpty();
         assertThat(postgres().sql("SELECT count(*) FROM holdfast.signing_key")).containsExactly("1");
-        for (Server server : Server.values()) {
+        for (Server server : servers()) {
             validate(on(other(server)), hold(on(server), uniqueName())).expect(200);
         }
     }
