@@ -63,12 +63,14 @@ final class SequencerCommands {
             keep(api, show(reply), names);
         }
 
-        /** A waiting call has no token yet, but asking for a place with its claim id gives one. */
+        /** A waiting call has no token yet, but asking for a place with its claim id gives one, for one lock. */
         private void withdraw(RestApi api, Terms terms) {
+            if (names.size() > 1) {
+                Terminal.tell("A wait for several locks cannot be withdrawn; it ends with its --wait, or its --ttl");
+                return;
+            }
             try {
-                for (String name : names) {
-                    api.revoke(api.enqueue(name, terms).value().token());
-                }
+                api.revoke(api.enqueue(names.get(0), terms).value().token());
             } catch (HoldfastException | IllegalArgumentException e) {
                 Terminal.tell("The place in line stays until it expires: " + e.getMessage());
             }

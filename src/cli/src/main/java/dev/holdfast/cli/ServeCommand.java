@@ -140,7 +140,7 @@ final class ServeCommand implements Callable<Integer> {
         Terminal.print("Holdfast is ready at " + url);
         Terminal.print("");
         Terminal.print("Take a lock:");
-        Terminal.print("  curl %s/v1/acquire -H \"Authorization: Bearer %s\" --data '{\"lock\": \"demo\"}'"
+        Terminal.print("  curl -sS %s/v1/acquire -H \"Authorization: Bearer %s\" --data '{\"lock\": \"demo\"}'"
                 .formatted(url, ownIssuer ? "$(" + auth + " me)" : "$HOLDFAST_AUTH"));
         Terminal.print("Open the console:");
         if (!ownIssuer) {

@@ -12,22 +12,26 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Lets a command run for as long as a hold is safe, and no longer. The client's deadline is a tenth of the lease ahead
- * of the service's: SIGKILL comes at that deadline, and SIGTERM a grace before it.
+ * of the service's: SIGKILL comes at that deadline, or sooner if the lease is short, and SIGTERM a grace before it.
  */
 final class Supervisor {
     private static final long LONGEST_GRACE = TimeUnit.SECONDS.toNanos(5);
+    private static final long TIME_TO_KILL = TimeUnit.SECONDS.toNanos(1);
     private static final long LONGEST_TICK = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Watchdog watchdog = new Watchdog();
     private final Queue<Signal> signals = new ConcurrentLinkedQueue<>();
     private final long grace;
+    private final long headStart;
     private final long tick;
     private volatile LossReason loss = LossReason.EXPIRED;
     private long killAt;
 
     /** From now on, a signal to stop interrupts this thread. */
     Supervisor(Duration lease) throws IOException {
-        grace = Math.min(lease.toNanos() / 10, LONGEST_GRACE);
+        long tenth = lease.toNanos() / 10;
+        grace = Math.min(tenth, LONGEST_GRACE);
+        headStart = Math.min(tenth, Math.max(0, TIME_TO_KILL - tenth));
         tick = Math.min(grace / 4, LONGEST_TICK);
         Thread main = Thread.currentThread();
         Signals.onStop(signal -> {
@@ -46,10 +50,12 @@ final class Supervisor {
         if (!signals.isEmpty()) {
             return exitCodeOfSignal();
         }
-        arm(hold.timeLeft().toNanos());
+        arm(untilKill(hold));
         try {
             if (isSafe(hold)) {
                 Process process = watchdog.start(command);
+                // The timer that is running was set before the watchdog knew the command's id.
+                arm(untilKill(hold));
                 while (isSafe(hold)) {
                     if (hasEnded(process) && !hasWatchdogStruck()) {
                         return process.exitValue();
@@ -68,7 +74,7 @@ final class Supervisor {
 
     /** Also keeps the watchdog's timer in step with the hold. */
     private boolean isSafe(Hold hold) throws IOException {
-        long left = hold.timeLeft().toNanos();
+        long left = untilKill(hold);
         if (left <= grace || hasWatchdogStruck()) {
             return false;
         }
@@ -77,6 +83,10 @@ final class Supervisor {
             arm(left);
         }
         return true;
+    }
+
+    private long untilKill(Hold hold) {
+        return Math.max(0, hold.timeLeft().toNanos() - headStart);
     }
 
     private void arm(long left) throws IOException {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +20,7 @@ public final class Job implements AutoCloseable {
     private final Process process;
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+    private final PrintStream keyboard;
     private final List<Thread> readers;
 
     public Job(ProcessBuilder builder) {
@@ -28,6 +29,7 @@ public final class Job implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        keyboard = new PrintStream(process.getOutputStream(), false, UTF_8);
         readers = List.of(read(process.getInputStream(), out), read(process.getErrorStream(), err));
     }
 
@@ -44,14 +46,17 @@ public final class Job implements AutoCloseable {
         return reader;
     }
 
-    /** Writes all of its standard input. */
+    /** Writes to its standard input, which stays open. */
+    public Job type(String text) {
+        keyboard.print(text);
+        keyboard.flush();
+        return this;
+    }
+
+    /** Writes the rest of its standard input. */
     public Job input(String text) {
-        try (OutputStream stdin = process.getOutputStream()) {
-            stdin.write(text.getBytes(UTF_8));
-            return this;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        type(text).keyboard.close();
+        return this;
     }
 
     public String out() {

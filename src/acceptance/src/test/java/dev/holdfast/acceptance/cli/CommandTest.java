@@ -35,8 +35,9 @@ abstract class CommandTest extends ServiceTest {
     }
 
     @AfterEach
-    void closeShell() {
+    void closeShell() throws IOException {
         alice.close();
+        Files.delete(directory.resolve("holdfast"));
     }
 
     Shell operator() {

@@ -25,7 +25,7 @@ class LockCommandsIT extends CommandTest {
 
         eventually().until(() -> lock().delayedUntil() == null);
         alice.holdfast("destroy", name).expect(0);
-        assertThat(alice.holdfast("who-has", name).expectError(1)).contains(name);
+        assertThat(alice.holdfast("who-has", name).expectError(1)).contains("no lock");
     }
 
     @Test

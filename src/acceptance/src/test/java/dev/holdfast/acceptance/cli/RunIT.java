@@ -8,6 +8,7 @@ import dev.holdfast.testkit.Job;
 import dev.holdfast.testkit.Shell;
 import dev.holdfast.testkit.TcpProxy;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class RunIT extends CommandTest {
@@ -72,18 +73,56 @@ class RunIT extends CommandTest {
         assertThat(run.awaitOut("number 1 in line").out()).contains("bob", "host-b", "nightly");
         as("bob").post("release", "token", token).expect(200);
 
-        run.input("yes\n").awaitOut("read yes").expect(0);
+        run.type("yes\n").awaitOut("read yes").expect(0);
     }
 
     @Test
     void outlastsItsLeaseAndPassesOnASignal() {
-        String command = "trap 'echo tidied; exit 3' TERM; sleep 5; echo started; sleep 300 & wait";
-        Job run = alice.holdfast("run", name, "--ttl", "4s", "--", "sh", "-c", command)
+        String command = "trap 'echo tidied; exit 3' TERM; sleep 7; echo started; sleep 300 & wait";
+        Job run = alice.holdfast("run", name, "--ttl", "6s", "--", "sh", "-c", command)
                 .awaitOut("started");
         bobAcquires().expect(409, "busy");
 
         assertThat(run.signal("TERM").expect(3).out()).endsWith("tidied\n");
         bobAcquires().expect(200);
+    }
+
+    @Test
+    void ctrlCReachesTheCommandOnce() {
+        String command = "trap 'echo interrupted' INT; echo started; sleep 300; sleep 1; exit 4";
+        Job run = alice.with("COMMAND", command)
+                .sh("script -qec 'exec ./holdfast run $NAME -- sh -c \"$COMMAND\"' /dev/null")
+                .awaitOut("started");
+        eventually().until(() -> run.process().descendants().anyMatch(child -> isCalled("300", child)));
+
+        assertThat(run.type("\003").expect(4).out()).containsOnlyOnce("interrupted");
+        bobAcquires().expect(200);
+    }
+
+    private static boolean isCalled(String argument, ProcessHandle process) {
+        return List.of(process.info().arguments().orElse(new String[0])).contains(argument);
+    }
+
+    @Test
+    void aKilledWatchdogIsReplaced() {
+        Job run = startFamily(alice, "6s");
+        ProcessHandle first = watchdog(run).orElseThrow();
+
+        first.destroyForcibly();
+        // Its timer, a child, shows that it has had its orders.
+        eventually()
+                .until(() -> watchdog(run)
+                        .filter(next -> !next.equals(first) && next.children().count() > 0)
+                        .isPresent());
+
+        assertDeadBeforeTheNextHolder(run.signal("KILL"));
+    }
+
+    private static Optional<ProcessHandle> watchdog(Job run) {
+        return run.process()
+                .children()
+                .filter(child -> isCalled("holdfast-watchdog", child))
+                .findAny();
     }
 
     @Test
@@ -106,7 +145,7 @@ class RunIT extends CommandTest {
     @Test
     void behindASilentProxyTheCommandIsDeadBeforeTheNextHolder() {
         try (TcpProxy proxy = proxy()) {
-            Job run = startFamily(alice.with("HOLDFAST_URL", proxy.url()), "5s");
+            Job run = startFamily(alice.with("HOLDFAST_URL", proxy.url()), "6s");
 
             proxy.goSilent();
 
@@ -117,12 +156,12 @@ class RunIT extends CommandTest {
 
     @Test
     void whenRunIsKilledTheCommandIsDeadBeforeTheNextHolder() {
-        assertDeadBeforeTheNextHolder(startFamily(alice, "5s").signal("KILL"));
+        assertDeadBeforeTheNextHolder(startFamily(alice, "6s").signal("KILL"));
     }
 
     @Test
     void whenRunIsFrozenTheCommandIsDeadBeforeTheNextHolder() {
-        Job run = startFamily(alice, "5s").signal("STOP");
+        Job run = startFamily(alice, "6s").signal("STOP");
 
         assertDeadBeforeTheNextHolder(run);
         run.signal("CONT").expectError(76);
