@@ -22,8 +22,8 @@
     <module>src/workloads</module>
     <module>src/cli</module>
     <module>src/examples</module>
-    <module>src/dist</module>
     <module>src/testkit</module>
+    <module>src/dist</module>
     <module>src/acceptance</module>
     <module>src/faults</module>
     <module>src/bench</module>
