@@ -20,6 +20,24 @@ BEGIN
 END
 $$;
 
+-- Locks with their lines, in one snapshot and with no row lock. A row with no version is a further sequencer.
+CREATE OR REPLACE FUNCTION holdfast.read_locks(names text[]) RETURNS SETOF holdfast.lock
+    LANGUAGE plpgsql STABLE
+    SET enable_seqscan = off SET enable_bitmapscan = off SET plan_cache_mode = force_generic_plan SET jit = off
+AS $$
+BEGIN
+    RETURN QUERY
+        SELECT lock_name, NULL::bigint, NULL::timestamptz, NULL, NULL::boolean, NULL, NULL::integer, NULL::bigint,
+               NULL::bigint, NULL::bigint, NULL::bigint, NULL::bigint, NULL, NULL::timestamptz, NULL::timestamptz,
+               NULL::bigint, NULL::timestamptz, number, id, joined_at, client_id, client_name, claim_id, owner, note,
+               shared, lease_id, min_hold_ms, cached, detect_deadlock, group_digest, keeps_place, ttl_ms, expires_at,
+               code, wait_until, grace_until, fence, granted_at, recalled_at, in_use, evicted_by, evict_now, evict_applied
+        FROM holdfast.sequencer WHERE lock_name = ANY (names)
+        UNION ALL
+        SELECT * FROM holdfast.lock WHERE name = ANY (names);
+END
+$$;
+
 -- Writes one step. A lock whose version is not the one that the rules saw is left alone and named in "refused".
 -- If an assumption of the whole step is wrong, nothing is written and "refused" is null.
 CREATE OR REPLACE FUNCTION holdfast.write_step(
@@ -40,6 +58,7 @@ CREATE OR REPLACE FUNCTION holdfast.write_step(
     finished       holdfast.finished_hold[],
     hints          holdfast.hint[],
     wake_others    boolean,
+    vouches        boolean,                   -- whether a reply says that what was read is durable
     OUT clock      timestamptz,
     OUT refused    text[])
     LANGUAGE plpgsql
@@ -155,6 +174,11 @@ BEGIN
         END IF;
     END IF;
 
+    -- What is visible may not be on the standby yet. Only a commit that has logged something waits for it.
+    IF vouches AND written = '{}' AND current_setting('synchronous_standby_names') <> '' THEN
+        PERFORM pg_logical_emit_message(true, 'holdfast', ''::text);
+    END IF;
+
     IF current_setting('synchronous_commit') <> 'on' OR current_setting('client_min_messages') = 'error' THEN
         PERFORM holdfast.commit_durably();
     END IF;
@@ -165,7 +189,7 @@ $$;
 -- Marks these leases ended if they have expired, and returns them. One that is past its expiry and still has no
 -- ending is locked by a renewal that may yet commit, so nothing may be decided about it.
 CREATE OR REPLACE FUNCTION holdfast.decide_leases(ids bigint[]) RETURNS SETOF holdfast.lease
-    LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan
+    LANGUAGE plpgsql SET lock_timeout = '25ms' SET enable_seqscan = off SET plan_cache_mode = force_generic_plan
 AS $$
 BEGIN
     UPDATE holdfast.lease SET ending = 'expired'
@@ -219,4 +243,4 @@ BEGIN
 END
 $$;
 
-REVOKE ALL ON FUNCTION holdfast.write_step, holdfast.decide_leases, holdfast.change_lease FROM PUBLIC;
+REVOKE ALL ON FUNCTION holdfast.read_locks, holdfast.write_step, holdfast.decide_leases, holdfast.change_lease FROM PUBLIC;

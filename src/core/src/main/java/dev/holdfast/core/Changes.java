@@ -20,6 +20,7 @@ public final class Changes {
     final List<Event> events = new ArrayList<>(0);
     final List<Sequencer> grants = new ArrayList<>(1);
     boolean mustWrite;
+    boolean vouches;
     boolean holdersChanged;
     long validUntil = Micros.NEVER;
 
@@ -35,7 +36,12 @@ public final class Changes {
         return events;
     }
 
-    /** Whether the lock must be written: it changed, or a reply vouches that its state is durable. */
+    /** Whether a reply says that the lock's state is durable, which an earlier commit may have failed to make sure of. */
+    public boolean vouches() {
+        return vouches;
+    }
+
+    /** Whether the lock has changed at all. */
     public boolean mustWrite() {
         return mustWrite;
     }

@@ -61,9 +61,9 @@ final class Desk {
         settled = false;
     }
 
-    /** Forces a write, so that the reply waits until what it reports is on the synchronous standby too. */
+    /** Makes the reply wait until what it reports is on the synchronous standby too, even if nothing changes. */
     void vouch() {
-        changes.mustWrite = true;
+        changes.vouches = true;
     }
 
     /** Names the sequencer whose fate this command's reply tells, so that it needs no event. */
@@ -159,7 +159,7 @@ final class Desk {
 
     Changes close() {
         for (Changes.Edit edit : edits.values()) {
-            if (edit.before() != null || edit.after() != null) {
+            if (!Objects.equals(edit.before(), edit.after())) {
                 changes.edits.add(edit);
             }
         }
@@ -172,7 +172,7 @@ final class Desk {
         if (due == Micros.NEVER || due < lock.dueAt || lock.dueAt <= now) {
             lock.dueAt = due;
         }
-        changes.mustWrite |= !changes.edits.isEmpty()
+        changes.mustWrite = !changes.edits.isEmpty()
                 || changes.holdersChanged
                 || !lock.header().equals(opened);
         return changes;

@@ -55,6 +55,7 @@ abstract class Joining extends Action {
         }
         for (int i = 0; i < desks.size(); i++) {
             Desk desk = desks.get(i);
+            desk.vouch();
             if (isNew) {
                 sequencers.add(join(desk));
             } else {

@@ -22,6 +22,6 @@ public final class LockWith extends Renewal {
             return new Outcome.Refused(
                     Outcome.Refusal.CLAIM_MISMATCH, "This sequencer waits with other locks; repeat that acquire");
         }
-        return Await.ask(List.of(desk), List.of(sequencer), waitMs);
+        return Await.ask(List.of(desk), List.of(desk.put(sequencer.keepingPlace())), waitMs);
     }
 }

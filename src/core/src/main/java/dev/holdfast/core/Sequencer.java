@@ -102,6 +102,10 @@ public record Sequencer(
         return new Sequencer(id, number, joinedAt, value, keepsPlace, life, waiting, grant, eviction);
     }
 
+    Sequencer keepingPlace() {
+        return held() ? this : new Sequencer(id, number, joinedAt, claim, true, life, waiting, grant, eviction);
+    }
+
     Sequencer withLife(Life value) {
         return new Sequencer(id, number, joinedAt, claim, keepsPlace, value, waiting, grant, eviction);
     }

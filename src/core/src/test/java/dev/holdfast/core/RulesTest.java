@@ -44,11 +44,11 @@ class RulesTest {
     }
 
     @Test
-    void g3ARepeatedReleaseWritesSoThatItWaitsForTheStandby() {
+    void g3ARepeatedReleaseWaitsForTheStandby() {
         Ticket ticket = world.acquire("x", claim("a"), 1_000, 0).ticket();
         world.run(new Release(ticket));
         assertThat(refusal(new Release(ticket))).isEqualTo(Refusal.ENDED);
-        assertThat(world.lastChanges.get("x").mustWrite()).isTrue();
+        assertThat(world.lastChanges.get("x").vouches()).isTrue();
     }
 
     @Test

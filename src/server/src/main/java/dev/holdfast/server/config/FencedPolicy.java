@@ -14,15 +14,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a plug-in on a thread of its own, so that one that throws or hangs costs only its own locks their order. */
+/** Runs a plug-in on a thread of its own, so that one that throws, hangs or dawdles costs only its own locks their order. */
 final class FencedPolicy implements Policy {
     private static final System.Logger LOG = System.getLogger(FencedPolicy.class.getName());
     private static final long PATIENCE_MS = 250;
+    /** A plug-in may take one part in this many of the committer's time, and a second ahead of that. */
+    private static final long COST = 4;
+
+    private static final long CREDIT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final Policy plugin;
     private final String name;
     private final ExecutorService thread;
     private @Nullable Future<Optional<Candidate>> lastCall;
+    private long paidUpAtNanos = System.nanoTime();
     private boolean warned;
 
     FencedPolicy(Policy plugin) {
@@ -42,7 +47,9 @@ final class FencedPolicy implements Policy {
 
     @Override
     public Optional<Candidate> next(Turn turn) {
-        if (lastCall == null || lastCall.isDone()) {
+        long start = System.nanoTime();
+        paidUpAtNanos = start - paidUpAtNanos > 0 ? start : paidUpAtNanos;
+        if (paidUpAtNanos - start < CREDIT_NANOS * COST && (lastCall == null || lastCall.isDone())) {
             Turn copy = new Turn(List.copyOf(turn.line()), List.copyOf(turn.holders()), turn.lastClientId());
             lastCall = thread.submit(() -> Objects.requireNonNull(plugin.next(copy), "it answered null"));
             try {
@@ -52,6 +59,8 @@ final class FencedPolicy implements Policy {
                 warned = true;
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
+            } finally {
+                paidUpAtNanos += (System.nanoTime() - start) * COST;
             }
         }
         return Optional.empty();

@@ -62,16 +62,21 @@ record ApiRequest(Engine engine, HttpServletRequest http, Caller caller, Query q
 
     /** Replies once the work is done, and not on the thread that finished it, which is the committer's. */
     <T> void replyWhen(CompletableFuture<T> work, AsyncResponse response, Function<T, Reply> render) {
-        var unused = work.whenCompleteAsync(
-                (result, failure) -> {
-                    Reply reply = failure == null ? Reply.of(() -> render.apply(result)) : Reply.problem(failure);
-                    byte[] body = reply.body().toJson();
-                    if (body.length <= SHORT_REPLY_BYTES) {
-                        response.resume(reply.toResponse(body));
-                    } else {
-                        engine.streams().execute(() -> response.resume(reply.toResponse(body)));
-                    }
-                },
-                engine.replies());
+        var unused = work.thenAcceptAsync(result -> send(render.apply(result), response), engine.replies())
+                .exceptionallyAsync(
+                        failure -> {
+                            send(Reply.problem(failure), response);
+                            return null;
+                        },
+                        engine.replies());
+    }
+
+    private void send(Reply reply, AsyncResponse response) {
+        byte[] body = reply.body().toJson();
+        if (body.length <= SHORT_REPLY_BYTES) {
+            response.resume(reply.toResponse(body));
+        } else {
+            engine.streams().execute(() -> response.resume(reply.toResponse(body)));
+        }
     }
 }

@@ -16,8 +16,11 @@ final class CallReplies {
     private static final Reply IN_USE = Reply.ok(out -> out.put("inUse", true));
 
     private final ApiRequest request;
+    private final int holdersShown;
 
-    CallReplies(ApiRequest request) {
+    /** A batch names fewer holders in each refusal, or a small request could ask for a vast reply. */
+    CallReplies(ApiRequest request, boolean inBatch) {
+        this.holdersShown = inBatch ? 2 : Integer.MAX_VALUE;
         this.request = request;
     }
 
@@ -97,7 +100,11 @@ final class CallReplies {
         };
         return Reply.problem(409, ErrorCode.BUSY, detail, out -> {
             own.writeFields(out);
-            out.put("reason", busy.reason()).put("holders", Bodies.entries(busy.holders()));
+            out.put("reason", busy.reason())
+                    .put(
+                            "holders",
+                            Bodies.entries(
+                                    busy.holders().stream().limit(holdersShown).toList()));
         });
     }
 }

@@ -29,6 +29,7 @@ abstract class EventStream implements Subscriber {
     private boolean closing;
 
     EventStream(ApiRequest request, SseEventSink sink, Sse sse, int maxBacklog) {
+        request.engine().requireReady();
         this.caller = request.caller();
         this.writers = request.engine().streams();
         this.sink = sink;

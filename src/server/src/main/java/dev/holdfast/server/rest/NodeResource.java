@@ -1,6 +1,5 @@
 package dev.holdfast.server.rest;
 
-import dev.holdfast.protocol.ErrorCode;
 import dev.holdfast.server.auth.Role;
 import dev.holdfast.server.service.Node;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -23,10 +22,8 @@ public class NodeResource {
     @GET
     @Path("ready")
     public Response ready() {
-        Reply reply = node.engine().isReady()
-                ? Reply.ok(out -> out.put("ready", true))
-                : Reply.problem(ErrorCode.UNAVAILABLE, "This node cannot reach its database, or is stopping");
-        return reply.toResponse();
+        node.engine().requireReady();
+        return Reply.ok(out -> out.put("ready", true)).toResponse();
     }
 
     @GET

@@ -77,7 +77,7 @@ public class SequencerResource {
             ApiRequest request = ApiRequest.of(http);
             Call call = Call.read(name, request.body());
             CompletableFuture<Answer> answer = locks.run(request.caller(), new Commands(request).of(call));
-            request.replyWhen(answer, response, done -> new CallReplies(request).of(call, done));
+            request.replyWhen(answer, response, done -> new CallReplies(request, false).of(call, done));
         } catch (RuntimeException e) {
             response.resume(CallReplies.failure(e).toResponse());
         }
@@ -93,7 +93,7 @@ public class SequencerResource {
             throw ProblemException.invalid("calls must be a list of at most " + Limits.CALLS_PER_BATCH + " calls");
         }
         Commands translator = new Commands(request);
-        CallReplies replies = new CallReplies(request);
+        CallReplies replies = new CallReplies(request, true);
         List<Command> commands = new ArrayList<>(items.size());
         // Each result takes the next answer if its call became a command.
         List<Function<Iterator<CompletableFuture<Answer>>, Reply>> results = new ArrayList<>(items.size());

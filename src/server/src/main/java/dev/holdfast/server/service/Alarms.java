@@ -9,6 +9,8 @@ import java.util.concurrent.Future;
 
 /** Looks at a lock the moment it is due, rather than at the timer's next sweep. For the committer's thread alone. */
 final class Alarms {
+    private static final long KEEP_UNUSED_MS = 2_000;
+
     private record Alarm(long dueAt, Future<?> timer) {}
 
     private final Inbox inbox;
@@ -22,17 +24,21 @@ final class Alarms {
         this.clock = clock;
     }
 
-    /** An earlier alarm is left to ring, as a look too many costs less than resetting it at each hand-over. */
+    /** An alarm that is early is left to ring, as a look too many costs less than resetting it at each hand-over. */
     void set(String lock, long dueAt) {
-        Alarm old = dueAt == Micros.NEVER ? null : byLock.get(lock);
-        if (dueAt == Micros.NEVER || (old != null && old.dueAt <= dueAt)) {
-            return;
-        }
+        Alarm old = byLock.get(lock);
         if (old != null) {
+            boolean isFarAndUseless = dueAt == Micros.NEVER && old.dueAt > Micros.after(clock.now(), KEEP_UNUSED_MS);
+            if (old.dueAt <= dueAt && !isFarAndUseless) {
+                return;
+            }
             old.timer.cancel(false);
+            byLock.remove(lock);
         }
-        byLock.put(
-                lock, new Alarm(dueAt, threads.after(clock.nanosUntil(dueAt), () -> inbox.execute(() -> ring(lock)))));
+        if (dueAt != Micros.NEVER) {
+            Future<?> timer = threads.after(clock.nanosUntil(dueAt), () -> inbox.execute(() -> ring(lock)));
+            byLock.put(lock, new Alarm(dueAt, timer));
+        }
     }
 
     private void ring(String lock) {

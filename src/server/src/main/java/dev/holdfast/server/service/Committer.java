@@ -3,17 +3,19 @@ package dev.holdfast.server.service;
 import dev.holdfast.protocol.ErrorCode;
 import dev.holdfast.server.config.NodeSettings;
 import dev.holdfast.server.store.DatabaseClock;
+import dev.holdfast.server.store.Loaded;
 import dev.holdfast.server.store.LockStore;
 import dev.holdfast.server.store.LockingTransaction;
 import dev.holdfast.server.store.StepWrite;
 import dev.holdfast.server.store.StoreException;
-import dev.holdfast.server.store.StoredLock;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Group commit: one thread takes whatever has queued while the last commit ran, and commits it together. It tries the
@@ -29,16 +31,15 @@ final class Committer implements Runnable {
 
     private final NodeSettings settings;
     private final LockStore store;
-    private final DatabaseClock clock;
     private final Dispatch dispatch;
     private final ShortCut shortCut;
+    private final Set<Job> deferred = new HashSet<>();
 
     Committer(NodeSettings settings, LockStore store, DatabaseClock clock, Dispatch dispatch) {
         this.settings = settings;
         this.store = store;
-        this.clock = clock;
         this.dispatch = dispatch;
-        this.shortCut = new ShortCut(dispatch.memory);
+        this.shortCut = new ShortCut(dispatch.memory, store, clock);
     }
 
     @Override
@@ -51,6 +52,7 @@ final class Committer implements Runnable {
             Thread.currentThread().interrupt();
         } finally {
             dispatch.waits.abandon();
+            deferred.forEach(job -> job.fail(ErrorCode.UNAVAILABLE, Inbox.STOPPING));
         }
     }
 
@@ -58,20 +60,25 @@ final class Committer implements Runnable {
         try {
             batch.tasks().forEach(Runnable::run);
             List<Job> jobs = notOverdue(batch.jobs());
-            commitLocked(settings.shortCut() && !jobs.isEmpty() ? commitFromMemory(jobs) : jobs);
+            commitLocked(settings.shortCut() && !jobs.isEmpty() ? commitUnlocked(jobs, true) : jobs);
         } catch (RuntimeException | Error e) {
             // The thread must live on, whatever went wrong: without it nothing is ever answered again.
             LOG.log(e instanceof StoreException ? Level.DEBUG : Level.ERROR, "A batch failed", e);
+            // The commit may have gone through all the same, with events that nobody here has heard.
+            dispatch.mayHaveMissedNews.set(true);
             for (Job job : batch.jobs()) {
                 job.fail(ErrorCode.UNAVAILABLE, StoreException.FOR_CALLERS);
             }
         }
     }
 
-    private static List<Job> notOverdue(List<Job> jobs) {
+    private List<Job> notOverdue(List<Job> jobs) {
         long now = System.nanoTime();
         List<Job> fresh = new ArrayList<>(jobs.size());
         for (Job job : jobs) {
+            if (job.deferrals > 0) {
+                deferred.remove(job);
+            }
             if (job.isOverdue(now)) {
                 job.fail(
                         ErrorCode.UNAVAILABLE, "The lock's row stayed locked by someone else, or the database is slow");
@@ -82,37 +89,36 @@ final class Committer implements Runnable {
         return fresh;
     }
 
-    /** Returns the jobs that are left for the locked path. */
-    private List<Job> commitFromMemory(List<Job> jobs) {
+    /** Tries the short cut, and again with the locks that were stale read afresh. Returns the jobs that are left. */
+    private List<Job> commitUnlocked(List<Job> jobs, boolean isFirstTry) {
         long startNanos = System.nanoTime();
-        LockingTransaction.Loaded assumed = shortCut.assume(jobs, clock.now());
-        if (assumed.locks().isEmpty()) {
-            return jobs;
-        }
-        List<String> guessedNew = new ArrayList<>();
-        assumed.locks().forEach((name, stored) -> {
-            if (!stored.hasRow()) {
-                guessedNew.add(name);
-            }
-        });
+        Loaded assumed;
         Attempt attempt;
         try {
-            Decision decision = Decision.of(settings.rules(), assumed, jobsWithin(assumed, jobs), dispatch.news);
+            assumed = shortCut.assume(jobs, isFirstTry);
+            if (assumed.locks().isEmpty()) {
+                return jobs;
+            }
+            Decision decision = Decision.of(settings.rules(), assumed, jobs, dispatch.news);
             attempt = new Attempt(decision, store.writeIfUnchanged(decision.write()));
         } catch (RuntimeException e) {
             rethrowIfOutage(e);
             return jobs;
         }
         Set<String> refused = attempt.result.refused();
-        guessedNew.forEach(name -> shortCut.learn(!refused.contains(name)));
         dispatch.committed(attempt.decision, attempt.result, "short-cut", startNanos);
+        if (attempt.result.isWhollyRefused()) {
+            return jobs;
+        }
+        shortCut.refused(refused);
         if (refused.isEmpty() && attempt.decision.jobs().size() == jobs.size()) {
             return List.of();
         }
-        return jobs.stream()
-                .filter(job -> !isWithin(assumed, job)
+        List<Job> left = jobs.stream()
+                .filter(job -> !assumed.covers(job.command)
                         || refused.contains(job.command.locks().get(0)))
                 .toList();
+        return isFirstTry && !refused.isEmpty() ? commitUnlocked(left, false) : left;
     }
 
     private void commitLocked(List<Job> jobs) {
@@ -123,17 +129,17 @@ final class Committer implements Runnable {
         Attempt attempt;
         try {
             attempt = store.inTransaction(transaction -> {
-                LockingTransaction.Loaded loaded = load(transaction, jobs);
-                Decision decision = Decision.of(settings.rules(), loaded, jobsWithin(loaded, jobs), dispatch.news);
+                Loaded loaded = load(transaction, jobs);
+                Decision decision = Decision.of(settings.rules(), loaded, jobs, dispatch.news);
                 return new Attempt(decision, transaction.commit(decision.write()));
             });
         } catch (RuntimeException e) {
             rethrowIfOutage(e);
-            isolate(jobs, e);
+            isolate(jobs, e instanceof StoreException store && store.isContention() ? null : e);
             return;
         }
         if (!attempt.result.refused().isEmpty()) {
-            defer(jobs);
+            isolate(jobs, null);
             return;
         }
         dispatch.committed(attempt.decision, attempt.result, "locked", startNanos);
@@ -143,7 +149,7 @@ final class Committer implements Runnable {
         }
     }
 
-    private LockingTransaction.Loaded load(LockingTransaction transaction, List<Job> jobs) {
+    private Loaded load(LockingTransaction transaction, List<Job> jobs) {
         Set<String> names = new HashSet<>();
         Set<Long> leases = new HashSet<>();
         for (Job job : jobs) {
@@ -152,31 +158,10 @@ final class Committer implements Runnable {
         }
         leases.remove(0L);
         names.forEach(dispatch.memory::take);
-        LockingTransaction.Loaded loaded = transaction.load(names, leases);
+        Loaded loaded = transaction.load(names, leases);
         loaded.leases().values().forEach(dispatch.memory::put);
-        for (Job job : jobs) {
-            StoredLock stored = loaded.locks().get(job.command.locks().get(0));
-            if (stored != null && job.command.mayCreate()) {
-                shortCut.learn(!stored.hasRow());
-            }
-        }
+        shortCut.loaded(names, loaded.locks().keySet());
         return loaded;
-    }
-
-    private static List<Job> jobsWithin(LockingTransaction.Loaded state, List<Job> jobs) {
-        List<Job> within = new ArrayList<>(jobs.size());
-        for (Job job : jobs) {
-            if (isWithin(state, job)) {
-                within.add(job);
-            }
-        }
-        return within;
-    }
-
-    private static boolean isWithin(LockingTransaction.Loaded state, Job job) {
-        long lease = job.command.lease();
-        return state.locks().keySet().containsAll(job.command.locks())
-                && (lease == 0 || state.leases().containsKey(lease));
     }
 
     /** After an outage nobody knows whether the commit happened. After any other failure, it did not. */
@@ -186,15 +171,29 @@ final class Committer implements Runnable {
         }
     }
 
-    /** Halves a failed batch until the job that fails is alone, so that it takes no other with it. */
-    private void isolate(List<Job> jobs, RuntimeException failure) {
-        if (jobs.size() > 1) {
+    /**
+     * Halves a batch that failed until the lock at fault, and then the job, is alone, so that it takes no other with it.
+     *
+     * @param fault null if the batch only met something that somebody else has locked
+     */
+    private void isolate(List<Job> jobs, @Nullable RuntimeException fault) {
+        List<String> names =
+                jobs.stream().map(job -> job.command.locks().get(0)).distinct().toList();
+        if (names.size() > 1) {
+            Set<String> half = Set.copyOf(names.subList(0, names.size() / 2));
+            jobs.stream()
+                    .collect(Collectors.partitioningBy(
+                            job -> half.contains(job.command.locks().get(0))))
+                    .values()
+                    .forEach(part -> commitLocked(notOverdue(part)));
+        } else if (fault == null) {
+            shortCut.loaded(Set.copyOf(names), Set.of());
+            defer(jobs);
+        } else if (jobs.size() > 1) {
             commitLocked(notOverdue(jobs.subList(0, jobs.size() / 2)));
             commitLocked(notOverdue(jobs.subList(jobs.size() / 2, jobs.size())));
-        } else if (failure instanceof StoreException store && store.isContention()) {
-            defer(jobs);
         } else {
-            LOG.log(Level.ERROR, "A command failed", failure);
+            LOG.log(Level.ERROR, "A command failed", fault);
             jobs.get(0).fail(ErrorCode.UNAVAILABLE, "The service could not carry out this call; its log says why");
         }
     }
@@ -203,6 +202,7 @@ final class Committer implements Runnable {
         int fewest = MAX_RETRY_DOUBLINGS;
         for (Job job : jobs) {
             fewest = Math.min(fewest, job.deferrals++);
+            deferred.add(job);
         }
         dispatch.threads.after(
                 TimeUnit.MICROSECONDS.toNanos(FIRST_RETRY_MICROS << fewest), () -> dispatch.inbox.requeue(jobs));

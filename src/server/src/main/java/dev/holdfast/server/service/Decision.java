@@ -4,7 +4,7 @@ import dev.holdfast.core.Changes;
 import dev.holdfast.core.Outcome;
 import dev.holdfast.core.Rules;
 import dev.holdfast.core.Step;
-import dev.holdfast.server.store.LockingTransaction;
+import dev.holdfast.server.store.Loaded;
 import dev.holdfast.server.store.StepWrite;
 import dev.holdfast.server.store.StoredLock;
 import java.util.ArrayList;
@@ -20,14 +20,19 @@ record Decision(List<Job> jobs, List<Outcome> outcomes, List<Touched> locks, Ste
         }
     }
 
-    static Decision of(Rules rules, LockingTransaction.Loaded state, List<Job> jobs, News news) {
+    /** Runs those jobs that the state covers. */
+    static Decision of(Rules rules, Loaded state, List<Job> batch, News news) {
         Step step = new Step(rules, state.now(), state.leases());
         state.locks()
                 .forEach((name, stored) ->
                         step.open(stored.lock(), state.guarded().contains(name)));
-        List<Outcome> outcomes = new ArrayList<>(jobs.size());
-        for (Job job : jobs) {
-            outcomes.add(step.run(job.command));
+        List<Job> jobs = new ArrayList<>(batch.size());
+        List<Outcome> outcomes = new ArrayList<>(batch.size());
+        for (Job job : batch) {
+            if (state.covers(job.command)) {
+                jobs.add(job);
+                outcomes.add(step.run(job.command));
+            }
         }
         StepWrite write = new StepWrite(state.now(), state.fenceFloor(), state.leases());
         List<Touched> locks = new ArrayList<>(state.locks().size());

@@ -6,13 +6,14 @@ import dev.holdfast.core.Place;
 import dev.holdfast.server.store.DatabaseClock;
 import dev.holdfast.server.store.LeaseStore;
 import dev.holdfast.server.store.StepWrite;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Passes on what a commit decided: answers, events, alarms, and the state to remember. Nothing leaves before that. */
 final class Dispatch {
     final Inbox inbox = new Inbox();
     final Memory memory = new Memory();
     final Subscribers subscribers = new Subscribers();
+    final AtomicBoolean mayHaveMissedNews = new AtomicBoolean();
     final Threads threads;
     final Waits waits;
     final LeaseStreams streams;
@@ -70,8 +71,7 @@ final class Dispatch {
                 return;
             }
             if (pending.places().size() > 1) {
-                // A group is granted only by a command that has all its locks, so someone must be there to send it.
-                waits.park(pending.await(), new CompletableFuture<>());
+                waits.parkGroup(pending.await());
             }
         } else if (answer.outcome() instanceof Outcome.Standing standing && job.command.mayCreate()) {
             for (Place place : standing.places()) {

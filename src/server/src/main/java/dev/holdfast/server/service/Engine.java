@@ -49,8 +49,9 @@ public final class Engine {
         link = new Link(database, dispatch, prepared ? null : this::prepare);
         committerThread = Threads.start("holdfast-commit", new Committer(settings, store, database.clock(), dispatch));
         linkThread = Threads.start("holdfast-link", link);
-        threads.every(STREAM_TICK_MS, dispatch.subscribers::tick);
+        threads.every(STREAM_TICK_MS, this::tendStreams);
         threads.every(STREAM_TICK_MS, dispatch.streams::tick);
+        threads.every(STREAM_TICK_MS, threads::replaceStuckWriters);
         threads.every(Watch.LASTS_MS / 4, dispatch.watches::refreshAll);
         threads.every(DEADLOCK_SEARCH_MS, this::breakDeadlocks);
     }
@@ -78,6 +79,14 @@ public final class Engine {
         store.warmUp();
     }
 
+    /** Without the database a stream would seem alive and hear nothing. Once closed, its client tries another node. */
+    private void tendStreams() {
+        if (!isReady()) {
+            dispatch.subscribers.closeAll();
+        }
+        dispatch.subscribers.tick();
+    }
+
     private void breakDeadlocks() {
         if (isReady()) {
             for (Deadlocks.Deadlock deadlock : Deadlocks.find(new WaitGraph(database).read())) {
@@ -88,6 +97,12 @@ public final class Engine {
 
     public boolean isReady() {
         return link.isReady();
+    }
+
+    public void requireReady() {
+        if (!isReady()) {
+            throw new ProblemException(ErrorCode.UNAVAILABLE, "This node cannot reach its database, or is stopping");
+        }
     }
 
     public void requireSchema() {

@@ -134,6 +134,24 @@ final class LeaseStreams {
         }
     }
 
+    /**
+     * A group's turn has come, and the node that took its call may be gone. If it is still waiting in a second, its
+     * client is told the present state anew, and so repeats its calls as after a reconnect.
+     */
+    void remind(Hint hint) {
+        long lease = hint.lease();
+        if (has(lease)) {
+            threads.after(TimeUnit.MILLISECONDS.toNanos(LOOK_EVERY_MS), () -> {
+                var unused = survey(List.of(hint.lock()), lease, place -> {
+                    if (place.sequencer().id() == hint.sequencerId()
+                            && place.sequencer().asking()) {
+                        threads.soon(() -> subscribersOf(lease).forEach(one -> tellPresentState(lease, one)));
+                    }
+                });
+            });
+        }
+    }
+
     private void tell(String event, Place place) {
         for (Subscriber.OfLease subscriber :
                 subscribersOf(place.sequencer().claim().lease())) {

@@ -94,8 +94,9 @@ final class Link implements Runnable {
             LockSupport.parkNanos(RETRY_NANOS / 10);
             return false;
         }
-        if (System.nanoTime() - heardNanos > TimeUnit.SECONDS.toNanos(Sweeper.HINT_SECONDS) / 2) {
-            // This node was frozen for so long that hints may have been pruned unread.
+        // A node that was frozen for long may find hints pruned that it has not read.
+        boolean wasAway = System.nanoTime() - heardNanos > TimeUnit.SECONDS.toNanos(Sweeper.HINT_SECONDS) / 2;
+        if (dispatch.mayHaveMissedNews.getAndSet(false) || wasAway) {
             catchUp();
         }
         if (!hints.isEmpty()) {

@@ -50,7 +50,9 @@ final class Memory {
                 + 2 * (lock.name().length() + lock.line().labelChars());
         Entry replaced = locks.put(lock.name(), new Entry(stored, size));
         bytes += size - (replaced == null ? 0 : replaced.bytes);
-        for (Iterator<Entry> oldest = locks.values().iterator(); bytes > BUDGET_BYTES; oldest.remove()) {
+        for (Iterator<Entry> oldest = locks.values().iterator();
+                bytes > BUDGET_BYTES && locks.size() > 1;
+                oldest.remove()) {
             bytes -= oldest.next().bytes;
         }
     }

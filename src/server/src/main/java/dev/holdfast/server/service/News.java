@@ -40,7 +40,7 @@ final class News {
             boolean wasWaiting =
                     sequencer.asking() || event.kind() == Event.Kind.GRANTED || event.kind() == Event.Kind.STIRRED;
             if (sequencer.onLease() || wasWaiting) {
-                boolean isHere = sequencer.onLease() && event.kind() != Event.Kind.STIRRED
+                boolean isHere = (sequencer.onLease() && event.kind() != Event.Kind.STIRRED)
                         ? streams.has(sequencer.claim().lease())
                         : waits.has(sequencer.id());
                 write.add(Hint.of(event), node, !isHere);
@@ -83,7 +83,12 @@ final class News {
                 waits.stir(hint.sequencerId(), hint.cycle());
                 streams.lost(hint);
             }
-            case STIRRED -> waits.stir(hint.sequencerId(), List.of());
+            case STIRRED -> {
+                if (!waits.has(hint.sequencerId())) {
+                    streams.remind(hint);
+                }
+                waits.stir(hint.sequencerId(), List.of());
+            }
             case CHANGED -> watches.changed(hint.lock());
             case DUE -> inbox.submit(new Settle(hint.lock()));
         }

@@ -1,59 +1,119 @@
 package dev.holdfast.server.service;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.holdfast.core.Command;
 import dev.holdfast.core.Lease;
-import dev.holdfast.server.store.LockingTransaction;
+import dev.holdfast.server.store.DatabaseClock;
+import dev.holdfast.server.store.Loaded;
+import dev.holdfast.server.store.LockStore;
 import dev.holdfast.server.store.StoredLock;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Picks the locks of a batch that can be decided from memory, without loading them first. */
+/** Finds a state to assume for a batch's locks without locking their rows: remembered, guessed to be new, or read. */
 final class ShortCut {
-    /** A wrong guess that a name is new costs one round trip, and a right one saves four. */
-    private static final double WORTH_GUESSING = 0.25;
+    /** A wrong guess that a name is new costs about twice what a right one saves. */
+    private static final double WORTH_GUESSING = 0.7;
 
     private static final double WEIGHT_OF_LATEST = 0.02;
 
     private final Memory memory;
+    private final LockStore store;
+    private final DatabaseClock clock;
+    /** A write to one of these would make its whole batch wait out the lock time-out. */
+    private final Cache<String, Boolean> blocked = Caffeine.newBuilder()
+            .maximumSize(100_000)
+            .expireAfterWrite(Duration.ofMinutes(1))
+            .executor(Runnable::run)
+            .build();
+
+    private final List<String> guessedNew = new ArrayList<>();
     /** The recent share of names that were not remembered and turned out to be new. */
     private double newness = 1;
 
-    ShortCut(Memory memory) {
+    ShortCut(Memory memory, LockStore store, DatabaseClock clock) {
         this.memory = memory;
+        this.store = store;
+        this.clock = clock;
     }
 
     /** The state to assume. A lock that it lacks takes the locked path, with all its jobs. */
-    LockingTransaction.Loaded assume(List<Job> jobs, long now) {
-        Map<String, StoredLock> locks = new HashMap<>(jobs.size() * 2);
-        Map<Long, Lease> leases = new HashMap<>();
+    Loaded assume(List<Job> jobs, boolean mayGuess) {
         Set<String> excluded = new HashSet<>();
+        boolean anyBlocked = blocked.estimatedSize() > 0;
         for (Job job : jobs) {
-            Command command = job.command;
-            String name = command.locks().get(0);
+            List<String> names = job.command.locks();
             // Each lock's guard passes or fails by itself, which would not do for a command that spans locks.
-            if (command.locks().size() > 1 || (command.lease() != 0 && !addLive(command.lease(), leases, now))) {
-                excluded.addAll(command.locks());
-            } else if (!locks.containsKey(name) && !excluded.contains(name)) {
-                StoredLock stored = memory.take(name);
-                if (stored == null && command.mayCreate() && newness > WORTH_GUESSING) {
-                    stored = StoredLock.absent(name, now - 1);
-                }
-                if (stored != null && addAllLive(stored.lock().line().leases(), leases, now)) {
-                    locks.put(name, stored);
-                } else {
-                    excluded.add(name);
-                }
+            if (names.size() > 1 || (anyBlocked && blocked.getIfPresent(names.get(0)) != null)) {
+                excluded.addAll(names);
             }
         }
-        excluded.forEach(locks::remove);
-        return new LockingTransaction.Loaded(now, now - 1, locks, Set.of(), leases);
+        long fenceFloor = clock.now();
+        Map<String, StoredLock> locks = find(jobs, excluded, mayGuess && newness > WORTH_GUESSING, fenceFloor);
+
+        long now = Math.max(fenceFloor + 1, clock.now());
+        Map<Long, Lease> leases = new HashMap<>();
+        locks.values().removeIf(stored -> !addAllLive(stored.lock().line().leases(), leases, now));
+        for (Job job : jobs) {
+            if (job.command.lease() != 0 && !addLive(job.command.lease(), leases, now)) {
+                job.command.locks().forEach(locks::remove);
+            }
+        }
+        return new Loaded(now, fenceFloor, locks, Set.of(), leases);
     }
 
-    /** Takes in whether a name that was not remembered had a row. */
-    void learn(boolean wasNew) {
+    private Map<String, StoredLock> find(List<Job> jobs, Set<String> excluded, boolean guess, long fenceFloor) {
+        Map<String, StoredLock> locks = new HashMap<>(jobs.size() * 2);
+        Map<String, Command> unknown = new HashMap<>();
+        guessedNew.clear();
+        for (Job job : jobs) {
+            String name = job.command.locks().get(0);
+            if (excluded.contains(name) || locks.containsKey(name)) {
+                continue;
+            }
+            StoredLock remembered = memory.take(name);
+            locks.put(name, remembered == null ? StoredLock.absent(name, fenceFloor) : remembered);
+            if (remembered == null && guess && job.command.mayCreate()) {
+                guessedNew.add(name);
+            } else if (remembered == null) {
+                unknown.put(name, job.command);
+            }
+        }
+        if (!unknown.isEmpty()) {
+            Map<String, StoredLock> read = store.read(unknown.keySet());
+            locks.putAll(read);
+            unknown.forEach((name, command) -> {
+                if (command.mayCreate()) {
+                    learn(!read.containsKey(name));
+                }
+            });
+        }
+        return locks;
+    }
+
+    /** Takes in which locks of the last assumed state the write refused. */
+    void refused(Set<String> names) {
+        guessedNew.forEach(name -> learn(!names.contains(name)));
+    }
+
+    /** Takes in which of these locks the locked path could get. */
+    void loaded(Set<String> wanted, Set<String> got) {
+        for (String name : wanted) {
+            if (got.contains(name)) {
+                blocked.invalidate(name);
+            } else {
+                blocked.put(name, true);
+            }
+        }
+    }
+
+    private void learn(boolean wasNew) {
         newness += ((wasNew ? 1 : 0) - newness) * WEIGHT_OF_LATEST;
     }
 

@@ -14,19 +14,21 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The node's threads, of which there is a fixed number. They are its own rather than the server's managed ones, so that
+ * The node's threads, whose number does not grow with the calls that wait. They are its own rather than the server's managed ones, so that
  * they run from the start of deployment to the end of undeployment, and no other application can use them up.
  */
 final class Threads {
     private static final System.Logger LOG = System.getLogger(Threads.class.getName());
     private static final int STREAM_WRITERS = 8;
+    private static final int MAX_STREAM_WRITERS = 2_048;
     private static final long STOP_SECONDS = 10;
 
     private final ScheduledThreadPoolExecutor alarms = scheduler("holdfast-alarm", 1);
     private final ScheduledThreadPoolExecutor upkeep = scheduler("holdfast-upkeep", 2);
     private final ExecutorService replies =
             pool("holdfast-reply", Runtime.getRuntime().availableProcessors());
-    private final ExecutorService streams = pool("holdfast-stream", STREAM_WRITERS);
+    private final ThreadPoolExecutor streams = pool("holdfast-stream", STREAM_WRITERS);
+    private long streamWritesSeen;
 
     /** For short replies, which fit the socket's buffer and so never block. */
     Executor replies() {
@@ -36,6 +38,21 @@ final class Threads {
     /** For writes that a slow reader could hold up. */
     Executor streams() {
         return streams;
+    }
+
+    /** Some servers block a writer for as long as its reader does not read. Others then take over the queue. */
+    void replaceStuckWriters() {
+        long finished = streams.getCompletedTaskCount();
+        int size = streams.getCorePoolSize();
+        int active = streams.getActiveCount();
+        if (finished == streamWritesSeen && active >= size && size < MAX_STREAM_WRITERS) {
+            streams.setMaximumPoolSize(size + STREAM_WRITERS);
+            streams.setCorePoolSize(size + STREAM_WRITERS);
+        } else if (size >= active + 2 * STREAM_WRITERS) {
+            streams.setCorePoolSize(size - STREAM_WRITERS);
+            streams.setMaximumPoolSize(size - STREAM_WRITERS);
+        }
+        streamWritesSeen = finished;
     }
 
     /** Runs a task that does not block. */
@@ -93,7 +110,7 @@ final class Threads {
         return scheduler;
     }
 
-    private static ExecutorService pool(String name, int size) {
+    private static ThreadPoolExecutor pool(String name, int size) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 size, size, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), named(name), (task, full) -> task.run());
         pool.prestartAllCoreThreads();

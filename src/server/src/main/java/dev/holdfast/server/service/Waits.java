@@ -1,5 +1,6 @@
 package dev.holdfast.server.service;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.holdfast.core.Await;
 import dev.holdfast.core.Outcome;
 import dev.holdfast.core.Place;
@@ -26,11 +27,13 @@ final class Waits {
     private static final int MAX_PER_CLIENT = 20_000;
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
-    private static final class Parked {
+    static final class Parked {
         final Await await;
         final CompletableFuture<Answer> answer;
         List<CycleStep> cycle = List.of();
+        boolean isStandIn;
         boolean checking;
+        boolean gone;
 
         @Nullable
         Future<?> timer;
@@ -72,7 +75,20 @@ final class Waits {
         return bySequencer.containsKey(sequencerId);
     }
 
-    void park(Await await, CompletableFuture<Answer> answer) {
+    /** Only a command that has all its locks can grant a group, so one that a batch left waiting needs a stand-in. */
+    void parkGroup(Await await) {
+        for (Parked earlier : waitingFor(await.sequencers().get(0).id())) {
+            if (earlier.await.deadline() >= await.deadline()) {
+                return;
+            } else if (earlier.isStandIn) {
+                unpark(earlier);
+            }
+        }
+        park(await, new CompletableFuture<>()).isStandIn = true;
+    }
+
+    @CanIgnoreReturnValue
+    Parked park(Await await, CompletableFuture<Answer> answer) {
         Parked parked = new Parked(await, answer);
         for (Sequencer sequencer : await.sequencers()) {
             bySequencer
@@ -81,6 +97,7 @@ final class Waits {
         }
         perClient.merge(parked.clientId(), 1, Integer::sum);
         checkAfter(parked, clock.nanosUntil(await.deadline()));
+        return parked;
     }
 
     /** A grant that this node has just committed needs no second look. */
@@ -113,7 +130,7 @@ final class Waits {
     }
 
     private void check(Parked parked) {
-        if (!parked.checking && !parked.answer.isDone()) {
+        if (!parked.checking && !parked.gone) {
             parked.checking = true;
             inbox.submit(parked.await, answer -> checked(parked, answer));
         }
@@ -121,7 +138,7 @@ final class Waits {
 
     private void checked(Parked parked, @Nullable Answer answer) {
         parked.checking = false;
-        if (parked.answer.isDone()) {
+        if (parked.gone) {
             return;
         }
         long deadline = parked.await.deadline();
@@ -150,6 +167,7 @@ final class Waits {
     }
 
     private void unpark(Parked parked) {
+        parked.gone = true;
         if (parked.timer != null) {
             parked.timer.cancel(false);
         }

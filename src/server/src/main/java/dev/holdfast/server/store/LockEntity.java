@@ -11,6 +11,8 @@ import dev.holdfast.core.Settings;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,6 +66,30 @@ class LockEntity extends SequencerColumns {
 
     @Nullable
     Long number;
+
+    /** For rows that do not come through Hibernate. */
+    void readLock(ResultSet row) throws SQLException {
+        name = row.getString("name");
+        version = row.getLong("version");
+        creator = row.getString("creator");
+        pinned = row.getBoolean("pinned");
+        policy = row.getString("policy");
+        permits = row.getInt("permits");
+        lockDelayMs = row.getObject("lock_delay_ms", Long.class);
+        maxHoldMs = row.getObject("max_hold_ms", Long.class);
+        recallGraceMs = row.getObject("recall_grace_ms", Long.class);
+        nextNumber = row.getLong("next_number");
+        lastFence = row.getLong("last_fence");
+        lastClientId = row.getString("last_client_id");
+        delayedUntil = Sql.optionalInstant(row, "delayed_until");
+        watchedUntil = Sql.optionalInstant(row, "watched_until");
+        calledId = row.getObject("called_id", Long.class);
+        dueAt = Sql.optionalInstant(row, "due_at");
+        number = row.getObject("number", Long.class);
+        if (number != null) {
+            readSequencer(row);
+        }
+    }
 
     StoredLock toStoredLock(List<Sequencer> restOfLine) {
         Header header = new Header(

@@ -1,6 +1,12 @@
 package dev.holdfast.server.store;
 
+import dev.holdfast.core.Sequencer;
 import dev.holdfast.server.store.Database.Lane;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.hibernate.SessionFactory;
 import org.hibernate.StatelessSession;
@@ -46,7 +52,32 @@ public final class LockStore implements AutoCloseable {
                         functions.getTypeConfiguration().getBasicTypeRegistry().resolve(StandardBasicTypes.BOOLEAN));
     }
 
-    /** Writes a step that was decided from memory, in one round trip, wherever its assumptions hold. */
+    /** Those of these locks that have a row, read in one round trip and without locking them. */
+    public Map<String, StoredLock> read(Collection<String> names) {
+        List<LockEntity> rows = new ArrayList<>();
+        Map<String, List<Sequencer>> lines = new HashMap<>();
+        long sentNanos = System.nanoTime();
+        Sql select = new Sql("SELECT clock_timestamp() AS clock, * FROM holdfast.read_locks(?)", Rows.arrayOf(names));
+        database.query(Lane.COMMITS, select, row -> {
+            if (row.isFirst()) {
+                // So that no step is decided at a time before that of the step that wrote these rows.
+                database.clock().read(Sql.micros(row, "clock"), sentNanos);
+            }
+            LockEntity entity = new LockEntity();
+            if (row.getLong("version") != 0) {
+                entity.readLock(row);
+                return rows.add(entity);
+            }
+            entity.readSequencer(row);
+            return lines.computeIfAbsent(row.getString("name"), name -> new ArrayList<>())
+                    .add(entity.toSequencer(row.getLong("number")));
+        });
+        Map<String, StoredLock> locks = new HashMap<>();
+        rows.forEach(row -> locks.put(row.name, row.toStoredLock(lines.getOrDefault(row.name, List.of()))));
+        return locks;
+    }
+
+    /** Writes a step that was decided without row locks, in one round trip, wherever its assumptions hold. */
     public StepWrite.Result writeIfUnchanged(StepWrite write) {
         return database.use(Lane.COMMITS, connection -> write.execute(connection, database.clock(), false));
     }

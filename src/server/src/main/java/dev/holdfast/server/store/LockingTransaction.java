@@ -25,28 +25,27 @@ public final class LockingTransaction implements AutoCloseable {
     /** A frozen node cannot keep its own deadlines, so the database ends its transaction. */
     private static final Sql BEGIN = new Sql("""
             SELECT set_config('idle_in_transaction_session_timeout', '3s', true),
+                   set_config('tcp_user_timeout', '3s', true),
                    set_config('lock_timeout', '25ms', true),
                    set_config('enable_seqscan', 'off', true),
                    set_config('jit', 'off', true)""");
 
-    /** A skipped row looks absent, so this tells the two apart. It runs after the row locks, for a later clock. */
+    /**
+     * Runs after the row locks, for a later clock. A skipped row looks absent, so this tells the two apart. A grant key
+     * that cannot be had is shared by users' transactions or, if it cannot be shared either, held by another node. The
+     * short lock time-out ends here, since the commit may have to wait its turn to notify.
+     */
     private static final String SURVEY = """
-            SELECT clock_timestamp() AS clock,
+            WITH keys AS MATERIALIZED (
+                SELECT name, pg_try_advisory_xact_lock_shared(holdfast.grant_key(name)) AS is_shared
+                FROM unnest(?::text[]) name WHERE NOT pg_try_advisory_xact_lock(holdfast.grant_key(name)))
+            SELECT clock_timestamp() AS clock, set_config('lock_timeout', '5s', true),
                    (SELECT fence FROM holdfast.fence_floor WHERE only_row) AS floor,
-                   ARRAY(SELECT name FROM holdfast.lock WHERE name = ANY (?::text[])) AS skipped,
-                   ARRAY(SELECT name FROM unnest(?::text[]) name
-                         WHERE NOT pg_try_advisory_xact_lock(holdfast.grant_key(name))) AS guarded,
+                   ARRAY(SELECT name FROM holdfast.lock WHERE name = ANY (?::text[])
+                         UNION SELECT name FROM keys WHERE NOT is_shared) AS skipped,
+                   ARRAY(SELECT name FROM keys WHERE is_shared) AS guarded,
                    ARRAY(SELECT name FROM unnest(?::text[]) name
                          WHERE EXISTS (SELECT FROM holdfast.sequencer WHERE lock_name = name COLLATE "C" OFFSET 0)) AS lined""";
-
-    /**
-     * Locks as they are now. One that is missing is locked by somebody else, or rides on a lease in doubt.
-     *
-     * @param guarded those whose present grant some transaction relies on, through {@code assert_held}
-     * @param leases those in the lines or asked for, except any in doubt
-     */
-    public record Loaded(
-            long now, long fenceFloor, Map<String, StoredLock> locks, Set<String> guarded, Map<Long, Lease> leases) {}
 
     private record Survey(long now, long floor, Set<String> skipped, Set<String> guarded, Set<String> lined) {}
 
@@ -62,7 +61,10 @@ public final class LockingTransaction implements AutoCloseable {
         this.transaction = session.beginTransaction();
     }
 
-    /** Never waits for a row: trouble with one lock must not stall the rest of the batch. */
+    /**
+     * Leaves out locks whose row somebody else has locked, or that ride on a lease in doubt. It never waits for them,
+     * because trouble with one lock must not stall the rest of the batch.
+     */
     public Loaded load(Collection<String> names, Collection<Long> wantedLeases) {
         try {
             BEGIN.query(connection, row -> true);
@@ -74,11 +76,8 @@ public final class LockingTransaction implements AutoCloseable {
             Map<String, List<Sequencer>> lines = survey.lined.isEmpty() ? Map.of() : lines(survey.lined);
             Map<String, StoredLock> locks = new HashMap<>();
             rows.forEach(row -> locks.put(row.name, row.toStoredLock(lines.getOrDefault(row.name, List.of()))));
-            for (String name : missing) {
-                if (!survey.skipped.contains(name) && !survey.guarded.contains(name)) {
-                    locks.put(name, StoredLock.absent(name, survey.floor));
-                }
-            }
+            missing.forEach(name -> locks.put(name, StoredLock.absent(name, survey.floor)));
+            locks.keySet().removeAll(survey.skipped);
 
             Set<Long> leaseIds = new HashSet<>(wantedLeases);
             locks.values().forEach(lock -> leaseIds.addAll(lock.lock().line().leases()));
@@ -94,9 +93,9 @@ public final class LockingTransaction implements AutoCloseable {
 
     private Survey survey(Collection<String> names, Set<String> missing) throws SQLException {
         long sentNanos = System.nanoTime();
-        List<String> locked =
-                names.stream().filter(name -> !missing.contains(name)).toList();
-        return new Sql(SURVEY, Rows.arrayOf(missing), Rows.arrayOf(names), Rows.arrayOf(locked))
+        Sql.Literal locked = Rows.arrayOf(
+                names.stream().filter(name -> !missing.contains(name)).toList());
+        return new Sql(SURVEY, locked, Rows.arrayOf(missing), locked)
                 .query(
                         connection,
                         row -> new Survey(

@@ -58,6 +58,7 @@ final class Pool implements AutoCloseable {
         source = pool;
     }
 
+    @SuppressWarnings("BanJNDI") // The name is the operator's setting, never a caller's input.
     private static DataSource lookUp(String jndiName) {
         try {
             if (new InitialContext().lookup(jndiName) instanceof DataSource found) {

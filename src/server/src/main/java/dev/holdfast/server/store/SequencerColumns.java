@@ -9,6 +9,8 @@ import dev.holdfast.core.Micros;
 import dev.holdfast.core.Sequencer;
 import jakarta.persistence.Column;
 import jakarta.persistence.MappedSuperclass;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -96,6 +98,36 @@ abstract class SequencerColumns {
 
     @Nullable
     Boolean evictApplied;
+
+    /** For rows that do not come through Hibernate. */
+    void readSequencer(ResultSet row) throws SQLException {
+        sequencerId = row.getObject("id", Long.class);
+        joinedAt = Sql.optionalInstant(row, "joined_at");
+        clientId = row.getString("client_id");
+        clientName = row.getString("client_name");
+        claimId = row.getString("claim_id");
+        owner = row.getString("owner");
+        note = row.getString("note");
+        shared = row.getBoolean("shared");
+        leaseId = row.getObject("lease_id", Long.class);
+        minHoldMs = row.getObject("min_hold_ms", Long.class);
+        cached = row.getBoolean("cached");
+        detectDeadlock = row.getBoolean("detect_deadlock");
+        groupDigest = row.getObject("group_digest", Long.class);
+        keepsPlace = row.getBoolean("keeps_place");
+        ttlMs = row.getObject("ttl_ms", Long.class);
+        expiresAt = Sql.optionalInstant(row, "expires_at");
+        code = row.getObject("code", Long.class);
+        waitUntil = Sql.optionalInstant(row, "wait_until");
+        graceUntil = Sql.optionalInstant(row, "grace_until");
+        fence = row.getObject("fence", Long.class);
+        grantedAt = Sql.optionalInstant(row, "granted_at");
+        recalledAt = Sql.optionalInstant(row, "recalled_at");
+        inUse = row.getBoolean("in_use");
+        evictedBy = row.getString("evicted_by");
+        evictNow = row.getBoolean("evict_now");
+        evictApplied = row.getBoolean("evict_applied");
+    }
 
     Sequencer toSequencer(long number) {
         Claim claim = new Claim(

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Everything that one step changed, and what it assumed, gathered for one call of {@code holdfast.write_step}. */
 public final class StepWrite {
     private static final String WRITE =
-            "SELECT clock, refused FROM holdfast.write_step(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+            "SELECT clock, refused FROM holdfast.write_step(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     /** How far a guessed time may lag. It comes off a new lease, and off a wait. */
     private static final long MAX_LAG_MS = 50;
 
@@ -32,8 +32,9 @@ public final class StepWrite {
      * How a write went.
      *
      * @param refused the locks that were left alone, because an assumption about them was wrong
+     * @param isWhollyRefused whether it was the time or a lease that was wrong, rather than any one lock
      */
-    public record Result(Reading reading, Set<String> refused) {}
+    public record Result(Reading reading, Set<String> refused, boolean isWhollyRefused) {}
 
     private final long stamp = Ids.next();
     private final long now;
@@ -53,6 +54,7 @@ public final class StepWrite {
     private final Rows hints = new Rows();
     private long validUntil;
     private boolean wakeOthers;
+    private boolean vouches;
 
     public StepWrite(long now, long fenceFloor, Map<Long, Lease> leases) {
         this.now = now;
@@ -69,10 +71,8 @@ public final class StepWrite {
         String name = stored.lock().name();
         names.add(name);
         validUntil = Math.min(validUntil, changes.validUntil());
-        boolean isBlank = stored.lock().header().definition() == null
-                && stored.lock().header().watchedUntil() == 0;
-        if (!changes.mustWrite()
-                || (!stored.hasRow() && isBlank && changes.grants().isEmpty())) {
+        vouches |= changes.vouches();
+        if (!changes.mustWrite()) {
             readLocks.add(name);
             readVersions.add(stored.version);
             return;
@@ -197,13 +197,15 @@ public final class StepWrite {
                 caps.toArray(),
                 finished.toArray(),
                 hints.toArray(),
-                wakeOthers);
+                wakeOthers,
+                vouches);
         long sentNanos = System.nanoTime();
         return sql.query(connection, row -> {
                     Array refused = row.getArray("refused");
                     return new Result(
                             clock.read(Sql.micros(row, "clock"), sentNanos),
-                            refused == null ? names : Set.of((String[]) refused.getArray()));
+                            refused == null ? names : Set.of((String[]) refused.getArray()),
+                            refused == null);
                 })
                 .get(0);
     }
