@@ -33,6 +33,7 @@ final class Lease {
     private final Map<String, Claim> claims = new HashMap<>();
     private final Set<Claim> pending = new LinkedHashSet<>();
     private final Set<Claim> capped = new HashSet<>();
+    private final RollCall rollCall = new RollCall();
     private @Nullable String id;
     private long deadline;
     private long claimsMade;
@@ -205,6 +206,7 @@ final class Lease {
         switch (name) {
             case "granted", "recalled" -> {
                 if (claim != null) {
+                    rollCall.named(claim, event.string("lock"));
                     claim.onEvent(event, name.equals("recalled"));
                 } else {
                     Release.ofOrphan(this, SequencerInfo.read(event));
@@ -220,8 +222,13 @@ final class Lease {
         }
     }
 
+    void streamOpening() {
+        rollCall.begin(claims.values());
+    }
+
     void streamReady() {
         hearing = Hearing.YES;
+        rollCall.finish().forEach(claim -> claim.lose(LossReason.REVOKED));
         // A wait that ended while no stream was open has left no event.
         List.copyOf(pending).forEach(claim -> claim.asking.ask());
     }

@@ -39,6 +39,7 @@ final class LeaseEvents implements Runnable {
 
     /** Returns why the stream ended. */
     private HoldfastException follow() {
+        guard.run(lease::streamOpening);
         try {
             transport.stream(request)
                     .read(

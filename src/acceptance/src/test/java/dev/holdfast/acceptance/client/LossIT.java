@@ -151,6 +151,20 @@ class LossIT extends ClientTest {
     }
 
     @Test
+    void aRevokeDuringAnOutageIsNoticedAfterIt() throws Exception {
+        LockClient client = client(through(network));
+        Hold revoked = client.acquire(name);
+        Hold spared = client.acquireAll(List.of(uniqueName(), uniqueName()));
+        network.refuse();
+
+        as(identity).post("revoke", "token", revoked.token()).expect(200);
+        network.heal();
+
+        assertThat(result(lossOf(revoked))).isEqualTo(LossReason.REVOKED);
+        assertThat(spared.isHeld()).isTrue();
+    }
+
+    @Test
     void aHoldAtItsCapIsLostWhileTheLeaseGoesOn() throws Exception {
         LockClient client = client(through(network).leaseTime(SHORT_LEASE));
         client.api().create(name, new LockSettings(null, null, null, 1_000L, null));

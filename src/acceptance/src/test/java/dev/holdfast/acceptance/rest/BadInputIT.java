@@ -165,8 +165,11 @@ class BadInputIT extends RestTest {
     @ParameterizedTest
     @CsvSource({"Content-Type, nonsense", "Content-Type, text/plain; charset=nonsense", "Accept, ;;q=x", "Cookie, =;$"})
     void aMalformedHeaderIsIgnoredOrRefusedAsAProblem(String header, String value) {
-        Reply reply = alice.rest().send(alice.rest().request("acquire").header(header, value)
-                .POST(BodyPublishers.ofString("{\"lock\": \"" + lock + "\"}")));
+        Reply reply = alice.rest()
+                .send(alice.rest()
+                        .request("acquire")
+                        .header(header, value)
+                        .POST(BodyPublishers.ofString("{\"lock\": \"" + lock + "\"}")));
         if (reply.status() != 200) {
             isInvalid(reply, "header");
         }

@@ -59,7 +59,8 @@ class ViewsIT extends RestTest {
         String bearer = service()
                 .issuer()
                 .sign(claims -> claims.put("iss", "holdfast-local")
-                        .put("sub", "4711").put("iat", System.currentTimeMillis() / 1000)
+                        .put("sub", "4711")
+                        .put("iat", System.currentTimeMillis() / 1000)
                         .put("upn", "dora@example.com")
                         .put("groups", List.of("holdfast-lock"))
                         .put("exp", System.currentTimeMillis() / 1000 + 600));

@@ -60,7 +60,8 @@ final class IdentityProvider implements AutoCloseable {
                 .subject(client)
                 .audience(List.of("account", "holdfast"))
                 .jwtID(UUID.randomUUID().toString())
-                .claim("iat", Instant.now().getEpochSecond()).claim("exp", Instant.now().plusSeconds(3_600).getEpochSecond())
+                .claim("iat", Instant.now().getEpochSecond())
+                .claim("exp", Instant.now().plusSeconds(3_600).getEpochSecond())
                 .claim("realm_access", Map.of("roles", List.of(roles)));
     }
 

@@ -6,6 +6,7 @@ import dev.holdfast.client.Hold;
 import dev.holdfast.client.LockClient;
 import dev.holdfast.client.LockOptions;
 import dev.holdfast.protocol.Limits;
+import dev.holdfast.testkit.TcpProxy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 
 /** Many threads, calls and locks. These use the processor, so they run one at a time. */
 @Isolated
-class LoadIT extends ClientTest {
+class ClientLoadIT extends ClientTest {
     private int unguarded;
 
     @Test
@@ -153,7 +154,9 @@ class LoadIT extends ClientTest {
 
     @Test
     void tenThousandLocksRideOnOneLease() throws Exception {
-        LockClient client = client(builder().leaseTime(Duration.ofSeconds(20)).retryFor(LONG));
+        TcpProxy network = network();
+        LockClient client =
+                client(through(network).leaseTime(Duration.ofSeconds(20)).retryFor(LONG));
         List<Future<Hold>> futures = new ArrayList<>();
         for (int i = 0; i < 10_000; i++) {
             futures.add(client.acquireAsync(name + "/" + i));
@@ -163,6 +166,8 @@ class LoadIT extends ClientTest {
             holds.add(result(future));
         }
 
+        // The new event stream has to name every one of them again.
+        network.cut();
         Instant expiry = state(name + "/0").holders().get(0).expiresAt();
         eventually()
                 .until(() -> state(name + "/9999").holders().get(0).expiresAt().isAfter(expiry));
