@@ -160,7 +160,7 @@ final class Committer implements Runnable {
         names.forEach(dispatch.memory::take);
         Loaded loaded = transaction.load(names, leases);
         loaded.leases().values().forEach(dispatch.memory::put);
-        shortCut.loaded(names, loaded.locks().keySet());
+        shortCut.loaded(names, loaded);
         return loaded;
     }
 
@@ -187,7 +187,7 @@ final class Committer implements Runnable {
                     .values()
                     .forEach(part -> commitLocked(notOverdue(part)));
         } else if (fault == null) {
-            shortCut.loaded(Set.copyOf(names), Set.of());
+            names.forEach(shortCut::avoid);
             defer(jobs);
         } else if (jobs.size() > 1) {
             commitLocked(notOverdue(jobs.subList(0, jobs.size() / 2)));

@@ -26,8 +26,8 @@ final class ShortCut {
     private final Memory memory;
     private final LockStore store;
     private final DatabaseClock clock;
-    /** A write to one of these would make its whole batch wait out the lock time-out. */
-    private final Cache<String, Boolean> blocked = Caffeine.newBuilder()
+    /** Locks that someone has locked or guards. Only the locked path sees that, and does not wait for them. */
+    private final Cache<String, Boolean> avoided = Caffeine.newBuilder()
             .maximumSize(100_000)
             .expireAfterWrite(Duration.ofMinutes(1))
             .executor(Runnable::run)
@@ -46,11 +46,11 @@ final class ShortCut {
     /** The state to assume. A lock that it lacks takes the locked path, with all its jobs. */
     Loaded assume(List<Job> jobs, boolean mayGuess) {
         Set<String> excluded = new HashSet<>();
-        boolean anyBlocked = blocked.estimatedSize() > 0;
+        boolean anyAvoided = avoided.estimatedSize() > 0;
         for (Job job : jobs) {
             List<String> names = job.command.locks();
             // Each lock's guard passes or fails by itself, which would not do for a command that spans locks.
-            if (names.size() > 1 || (anyBlocked && blocked.getIfPresent(names.get(0)) != null)) {
+            if (names.size() > 1 || (anyAvoided && avoided.getIfPresent(names.get(0)) != null)) {
                 excluded.addAll(names);
             }
         }
@@ -102,15 +102,19 @@ final class ShortCut {
         guessedNew.forEach(name -> learn(!names.contains(name)));
     }
 
-    /** Takes in which of these locks the locked path could get. */
-    void loaded(Set<String> wanted, Set<String> got) {
+    /** Takes in what the locked path found of these locks. */
+    void loaded(Set<String> wanted, Loaded found) {
         for (String name : wanted) {
-            if (got.contains(name)) {
-                blocked.invalidate(name);
+            if (found.locks().containsKey(name) && !found.guarded().contains(name)) {
+                avoided.invalidate(name);
             } else {
-                blocked.put(name, true);
+                avoid(name);
             }
         }
+    }
+
+    void avoid(String name) {
+        avoided.put(name, true);
     }
 
     private void learn(boolean wasNew) {
