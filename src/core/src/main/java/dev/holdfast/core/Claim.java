@@ -22,10 +22,6 @@ public record Claim(
         boolean detectDeadlock,
         long group) {
 
-    boolean isRetryOf(Claim other) {
-        return claimId != null && claimId.equals(other.claimId) && clientId.equals(other.clientId);
-    }
-
     long labelChars() {
         return (claimId == null ? 0L : claimId.length())
                 + (owner == null ? 0 : owner.length())

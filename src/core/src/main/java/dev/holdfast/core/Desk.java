@@ -21,6 +21,7 @@ final class Desk {
     private final Header opened;
     private final Map<Long, Changes.Edit> edits = new HashMap<>(2);
     private final List<Sequencer> newHolders = new ArrayList<>(1);
+    private final List<Long> unsettled = new ArrayList<>(4);
     private boolean settled;
     private long answeredId;
 
@@ -41,7 +42,9 @@ final class Desk {
             while (Expiry.endSpentWaits(this)) {
                 Granting.grantWhatFits(this);
             }
-            List<Sequencer> recalled = Recalls.update(this);
+            List<Sequencer> recalled = Recalls.update(this, newHolders);
+            Expiry.noteDeadlines(this);
+            unsettled.clear();
             // Told last, so that the news of a grant already says whether someone is in line behind it.
             for (Sequencer holder : newHolders) {
                 tell(Event.Kind.GRANTED, Objects.requireNonNull(line.find(holder.number())));
@@ -52,12 +55,28 @@ final class Desk {
         }
     }
 
+    /** The live sequencers that have changed since the lock was last at rest. */
+    List<Sequencer> unsettled() {
+        List<Sequencer> live = new ArrayList<>(1);
+        long last = 0;
+        unsettled.sort(null);
+        for (long number : unsettled) {
+            Sequencer sequencer = number == last ? null : line.find(number);
+            if (sequencer != null) {
+                live.add(sequencer);
+            }
+            last = number;
+        }
+        return live;
+    }
+
     Settings settings() {
         return lock.definition == null ? step.rules().defaults() : lock.definition.settings();
     }
 
     void define(Header.@Nullable Definition definition) {
         lock.definition = definition;
+        lock.holdersKnowWanted = null;
         settled = false;
     }
 
@@ -73,7 +92,7 @@ final class Desk {
 
     Sequencer put(Sequencer sequencer) {
         edit(sequencer.number(), sequencer);
-        lock.quietUntil = Math.min(lock.quietUntil, Expiry.firstDeadline(sequencer));
+        unsettled.add(sequencer.number());
         return sequencer;
     }
 

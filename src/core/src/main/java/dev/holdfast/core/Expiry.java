@@ -8,10 +8,7 @@ final class Expiry {
 
     /** Applies evictions, and ends expired sequencers and waits that ran out before this instant. */
     static void endWhatIsOver(Desk desk) {
-        if (desk.lock.quietUntil > desk.now && allLeasesLive(desk)) {
-            return;
-        }
-        for (Sequencer sequencer : desk.line.all()) {
+        for (Sequencer sequencer : allLeasesLive(desk) ? mayBeDue(desk) : desk.line.all()) {
             Lease.State lease = sequencer.onLease()
                     ? desk.step.lease(sequencer.claim().lease()).state()
                     : Lease.State.LIVE;
@@ -28,6 +25,18 @@ final class Expiry {
                 endWait(desk, sequencer);
             }
         }
+    }
+
+    private static List<Sequencer> mayBeDue(Desk desk) {
+        return desk.lock.quietUntil > desk.now ? desk.unsettled() : desk.line.all();
+    }
+
+    static void noteDeadlines(Desk desk) {
+        long first = desk.lock.quietUntil > desk.now && desk.line.size() > 0 ? desk.lock.quietUntil : Micros.NEVER;
+        for (Sequencer sequencer : mayBeDue(desk)) {
+            first = Math.min(first, firstDeadline(sequencer));
+        }
+        desk.lock.quietUntil = first;
     }
 
     private static boolean allLeasesLive(Desk desk) {
@@ -54,20 +63,14 @@ final class Expiry {
 
     /** Ends the waits that had their last chance at this instant, and returns whether there were any. */
     static boolean endSpentWaits(Desk desk) {
-        if (desk.lock.quietUntil > desk.now) {
-            return false;
-        }
         boolean any = false;
-        desk.lock.quietUntil = Micros.NEVER;
-        for (Sequencer sequencer : desk.line.all()) {
+        for (Sequencer sequencer : mayBeDue(desk)) {
             Sequencer.Wait wait = sequencer.waiting();
             if (wait != null
                     && wait.until() <= desk.now
                     && (wait.graceUntil() <= desk.now || !Granting.fitsIfIdleHoldersYield(desk, sequencer.claim()))) {
                 endWait(desk, sequencer);
                 any = true;
-            } else {
-                desk.lock.quietUntil = Math.min(desk.lock.quietUntil, firstDeadline(sequencer));
             }
         }
         return any;
@@ -84,18 +87,14 @@ final class Expiry {
     }
 
     /** The first time at which this sequencer needs a look, leaving its shared lease aside. */
-    static long firstDeadline(Sequencer sequencer) {
-        Sequencer.Eviction eviction = sequencer.eviction();
+    private static long firstDeadline(Sequencer sequencer) {
         Sequencer.Wait wait = sequencer.waiting();
-        if (eviction != null && !eviction.applied()) {
-            return 0;
-        }
         return wait == null ? sequencer.ownExpiry() : Math.min(wait.until(), sequencer.ownExpiry());
     }
 
     /** A time after now, before which the passing of time alone changes nothing about a lock at rest. */
     static long nextChange(Desk desk) {
-        long next = desk.line.size() == 0 ? Micros.NEVER : desk.lock.quietUntil;
+        long next = desk.lock.quietUntil;
         if (next <= desk.now) {
             // A try is waiting on grace, past its own deadline.
             next = Micros.NEVER;

@@ -10,11 +10,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A lock's live sequencers: the holders and the queue, each by rising number. */
 public final class Line {
+    private static final int SHORT_LINE = 8;
+
+    private record ClaimKey(String clientId, @Nullable String claimId) {
+        static ClaimKey of(Claim claim) {
+            return new ClaimKey(claim.clientId(), claim.claimId());
+        }
+    }
+
     private final List<Sequencer> holders = new ArrayList<>(1);
     private final List<Sequencer> queue = new ArrayList<>(0);
     private final Map<Long, Integer> leaseUses = new HashMap<>(2);
     private int sharedHolders;
     private long labelChars;
+    /** Made only once a line is long, as most are not and a node remembers very many. */
+    private @Nullable Map<ClaimKey, Long> byClaimId;
 
     Line() {}
 
@@ -65,16 +75,28 @@ public final class Line {
 
     @Nullable
     Sequencer findEarlierTry(Claim claim) {
-        if (claim.claimId() != null) {
-            for (List<Sequencer> part : List.of(holders, queue)) {
-                for (Sequencer sequencer : part) {
-                    if (claim.isRetryOf(sequencer.claim())) {
-                        return sequencer;
-                    }
-                }
-            }
+        if (claim.claimId() == null || size() == 0) {
+            return null;
         }
-        return null;
+        if (byClaimId == null && size() > SHORT_LINE) {
+            byClaimId = new HashMap<>();
+            all().forEach(sequencer -> index(sequencer, true));
+        }
+        if (byClaimId != null) {
+            Long number = byClaimId.get(ClaimKey.of(claim));
+            return number == null ? null : find(number);
+        }
+        ClaimKey key = ClaimKey.of(claim);
+        return all().stream()
+                .filter(sequencer -> key.equals(ClaimKey.of(sequencer.claim())))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private void index(Sequencer sequencer, boolean present) {
+        if (byClaimId != null && sequencer.claim().claimId() != null) {
+            byClaimId.compute(ClaimKey.of(sequencer.claim()), (key, old) -> present ? sequencer.number() : null);
+        }
     }
 
     int position(Sequencer sequencer) {
@@ -109,6 +131,7 @@ public final class Line {
     }
 
     private void count(Sequencer sequencer, int change) {
+        index(sequencer, change > 0);
         labelChars += change * sequencer.claim().labelChars();
         if (sequencer.held() && sequencer.shared()) {
             sharedHolders += change;

@@ -19,6 +19,9 @@ public final class Lock {
 
     /** No sequencer's own expiry or wait ends before this, so a long line need not be searched on every call. */
     long quietUntil;
+    /** What all holders are up to date with: whether anyone is in line. Null if that is not known. */
+    @Nullable
+    Boolean holdersKnowWanted;
 
     public Lock(String name, Header header, Collection<Sequencer> sequencers) {
         this.name = name;

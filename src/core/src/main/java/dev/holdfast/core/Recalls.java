@@ -8,13 +8,13 @@ final class Recalls {
     private Recalls() {}
 
     /** Returns the holders that are newly recalled. */
-    static List<Sequencer> update(Desk desk) {
+    static List<Sequencer> update(Desk desk, List<Sequencer> newHolders) {
         List<Sequencer> recalled = new ArrayList<>(0);
         boolean wanted = !desk.line.queue().isEmpty();
-        List<Sequencer> holders = desk.line.holders();
-        // A change keeps a holder at its index, so the list can be walked while it changes.
-        for (int i = 0; i < holders.size(); i++) {
-            Sequencer holder = holders.get(i);
+        boolean othersKnow = Boolean.valueOf(wanted).equals(desk.lock.holdersKnowWanted);
+        desk.lock.holdersKnowWanted = wanted;
+        for (Sequencer stale : othersKnow ? newHolders : List.copyOf(desk.line.holders())) {
+            Sequencer holder = stale;
             Sequencer.Grant grant = holder.grant();
             if (grant == null || holder.evicted()) {
                 continue;

@@ -20,6 +20,11 @@ public final class Database implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Database.class.getName());
     private static final long LANE_PATIENCE_MS = 3_000;
 
+    private static final Sql BY_INDEX = new Sql("""
+            SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+                   set_config('jit', 'off', true), set_config('lock_timeout', '2s', true),
+                   set_config('idle_in_transaction_session_timeout', '3s', true)""");
+
     /** A kind of work, with the most connections that it uses. */
     enum Lane {
         COMMITS(1),
@@ -34,7 +39,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Work on a connection in auto-commit mode. */
+    /** Work on a connection. */
     @FunctionalInterface
     interface Work<T> {
         T on(Connection connection) throws SQLException;
@@ -107,7 +112,7 @@ public final class Database implements AutoCloseable {
             throw new StoreException(e);
         }
         try (Connection connection = pool.borrow()) {
-            return work.on(connection);
+            return lane == Lane.QUERIES || lane == Lane.UPKEEP ? byIndex(connection, work) : work.on(connection);
         } catch (SQLException | PersistenceException e) {
             StoreException failure = new StoreException(e);
             if (!failure.isContention() && !failure.isRejection()) {
@@ -116,6 +121,31 @@ public final class Database implements AutoCloseable {
             throw failure;
         } finally {
             share.release();
+        }
+    }
+
+    /**
+     * These tables grow from nothing to millions of rows between two of PostgreSQL's looks at them, and a plan that suited
+     * the one ruins the other. So the planner is kept to the indexes, in a transaction that a frozen node cannot keep open.
+     */
+    private static <T> T byIndex(Connection connection, Work<T> work) throws SQLException {
+        connection.setAutoCommit(false);
+        try {
+            BY_INDEX.query(connection, row -> true);
+            T result = work.on(connection);
+            connection.clearWarnings();
+            connection.commit();
+            Sql.requireNoWarning(connection.getWarnings());
+            return result;
+        } catch (SQLException | RuntimeException e) {
+            if (!connection.isClosed()) {
+                connection.rollback();
+            }
+            throw e;
+        } finally {
+            if (!connection.isClosed()) {
+                connection.setAutoCommit(true);
+            }
         }
     }
 

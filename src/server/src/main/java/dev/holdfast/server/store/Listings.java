@@ -61,7 +61,8 @@ public final class Listings {
         for (String prefix : prefixes) {
             int wanted = limit + 1 - page.size();
             Sql select = new Sql(LOCKS, state, after, prefix, endOf(prefix), MAX_SCANNED, MAX_SCANNED, wanted);
-            LockPage.Summary next = fill(page, scan(select, row -> found(summary(row), row)), limit);
+            LockPage.Summary next =
+                    fill(page, database.query(Lane.QUERIES, select, row -> found(summary(row), row)), limit);
             if (next != null) {
                 return new LockPage(page, next.name());
             }
@@ -95,7 +96,7 @@ public final class Listings {
 
     private HistoryPage historyPage(Sql select, Sql.RowReader<Found<Finished>> reader, int limit) {
         List<Finished> page = new ArrayList<>();
-        Finished next = fill(page, scan(select, reader), limit);
+        Finished next = fill(page, database.query(Lane.QUERIES, select, reader), limit);
         return new HistoryPage(page.stream().map(Finished::hold).toList(), next == null ? null : next.id);
     }
 
@@ -113,21 +114,6 @@ public final class Listings {
             }
         }
         return null;
-    }
-
-    /** Compiling a query costs more than any page is allowed to, and the planner cannot know how soon these stop. */
-    private <T> List<T> scan(Sql select, Sql.RowReader<T> reader) {
-        return database.use(Lane.QUERIES, connection -> {
-            connection.setAutoCommit(false);
-            try {
-                new Sql("SELECT set_config('jit', 'off', true), set_config('enable_sort', 'off', true)")
-                        .query(connection, row -> true);
-                return select.query(connection, reader);
-            } finally {
-                connection.rollback();
-                connection.setAutoCommit(true);
-            }
-        });
     }
 
     private static <T> Found<T> found(T item, ResultSet row) throws SQLException {
