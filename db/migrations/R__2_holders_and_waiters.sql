@@ -10,16 +10,18 @@ SELECT * FROM (
                 ELSE 'queued' END AS state,
            CASE WHEN s.lease_id IS NULL THEN greatest(s.expires_at, s.wait_until + s.ttl_ms * interval '1 ms')
                 ELSE (SELECT least(l.expires_at, s.expires_at) FROM holdfast.lease l
-                      WHERE l.id = s.lease_id AND l.ending IS NULL) END AS expires_at
+                      WHERE l.id = s.lease_id AND l.ending IS NULL) END AS expires_at,
+           s.held
     FROM (
         SELECT name AS lock_name, number, id, joined_at, client_id, client_name, owner, note, shared, lease_id, cached,
                detect_deadlock, group_digest, keeps_place, ttl_ms, expires_at, wait_until, fence, granted_at,
-               recalled_at, in_use, evicted_by, evict_now
+               recalled_at, in_use, evicted_by, evict_now,
+               true AS held -- A constant, so that a search for waiters skips this table.
         FROM holdfast.lock WHERE id IS NOT NULL
         UNION ALL
         SELECT lock_name, number, id, joined_at, client_id, client_name, owner, note, shared, lease_id, cached,
                detect_deadlock, group_digest, keeps_place, ttl_ms, expires_at, greatest(wait_until, grace_until), fence,
-               granted_at, recalled_at, in_use, evicted_by, evict_now
+               granted_at, recalled_at, in_use, evicted_by, evict_now, fence IS NOT NULL
         FROM holdfast.sequencer
     ) s
     WHERE (s.wait_until IS NULL OR s.keeps_place OR s.wait_until > clock_timestamp())
@@ -57,7 +59,7 @@ SELECT lock_name, number AS sequencer, state, client_id, client_name, owner, not
        CASE WHEN shared THEN 'shared' ELSE 'exclusive' END AS mode,
        CASE WHEN state = 'waiting' THEN wait_until END AS wait_until
 FROM holdfast.live_sequencer
-WHERE fence IS NULL;
+WHERE NOT held;
 
 COMMENT ON VIEW holdfast.waiters IS 'Who is in line for which lock now. Order by sequencer for the order of a line.';
 COMMENT ON COLUMN holdfast.waiters.lock_name IS 'The name of the lock.';

@@ -20,6 +20,7 @@ import dev.holdfast.testkit.Server;
 import dev.holdfast.testkit.Site;
 import dev.holdfast.testkit.Sql;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
@@ -40,6 +41,7 @@ class ExistingSiteIT {
     private static Node node;
     private static Caller alice;
     private static long schemasBeforeTheDbaCame;
+    private static Reply healthBeforeTheDbaCame;
 
     @BeforeAll
     static void start() throws IOException, JOSEException {
@@ -57,6 +59,7 @@ class ExistingSiteIT {
                     .ignoreExceptions()
                     .until(() -> node.anonymous().get("ready").status() == 503);
             schemasBeforeTheDbaCame = dba.number("SELECT count(*) FROM pg_namespace WHERE nspname = 'holdfast'");
+            healthBeforeTheDbaCame = getWithNoToken(node.healthUrl() + "/ready");
             migrateAsTheManualSays(dba);
         }
         node.awaitReady();
@@ -96,6 +99,25 @@ class ExistingSiteIT {
     static void stop() {
         site.close();
         provider.close();
+    }
+
+    private static Reply getWithNoToken(String url) {
+        return node.anonymous().send(node.anonymous().request("").uri(URI.create(url)));
+    }
+
+    @Test
+    void microProfileHealthFollowsReadiness() {
+        assertThat(healthBeforeTheDbaCame.expect(503).string("status")).isEqualTo("DOWN");
+        getWithNoToken(node.healthUrl() + "/ready").expect(200);
+    }
+
+    @Test
+    void theConsoleAndTheOpenApiDocumentKnowTheContextRoot() {
+        assertThat(getWithNoToken(node.url() + "/").header("Location")).endsWith("/locks/console/");
+        getWithNoToken(node.url() + "/console/main.js").expect(200);
+        assertThat(node.anonymous().get("openapi.json").objects("servers"))
+                .extracting(server -> server.string("url"))
+                .containsExactly("/locks");
     }
 
     @Test

@@ -14,6 +14,8 @@ public class Api extends Application {
                 LockResource.class,
                 LeaseResource.class,
                 NodeResource.class,
+                OverviewResource.class,
+                OpenApiResource.class,
                 ProblemMapper.class);
     }
 }

@@ -13,6 +13,7 @@ import dev.holdfast.server.store.Database;
 import dev.holdfast.server.store.KeyStore;
 import dev.holdfast.server.store.LeaseStore;
 import dev.holdfast.server.store.LockStore;
+import dev.holdfast.server.store.Overview;
 import dev.holdfast.server.store.StoreException;
 import dev.holdfast.server.store.WaitGraph;
 import dev.holdfast.server.token.LockTokens;
@@ -131,6 +132,10 @@ public final class Engine {
     /** Where to write what a slow reader could hold up. */
     public Executor streams() {
         return dispatch.threads.streams();
+    }
+
+    public Overview overview() {
+        return new Overview(database);
     }
 
     public byte[] metrics() {

@@ -1,0 +1,89 @@
+package dev.holdfast.acceptance.ops;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.launcher.Database;
+import dev.holdfast.testkit.Project;
+import dev.holdfast.testkit.Sql;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.Properties;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * The views' work does not grow with idle locks or with history. It is counted in rows read, in a database that no node
+ * uses and that is migrated as a DBA would.
+ */
+@Tag("once")
+class ViewsAtSizeIT extends OpsTest {
+    private static final String NAME = "views_at_size";
+
+    private static Sql session;
+
+    @BeforeAll
+    static void fill() throws IOException {
+        try (Sql owner = ownerSession()) {
+            owner.run("CREATE DATABASE " + NAME);
+        }
+        Database shared = service().database();
+        Database database =
+                new Database(shared.url().replace("/postgres", "/" + NAME), shared.user(), shared.password());
+        Properties settings = new Properties();
+        settings.load(new StringReader(
+                read(DB.resolve("flyway.conf")).replace("filesystem:", "filesystem:" + Project.root() + "/")));
+        Flyway.configure()
+                .configuration(settings)
+                .dataSource(database.url(), database.user(), database.password())
+                .load()
+                .migrate();
+        session = new Sql(database);
+        session.run("""
+                INSERT INTO holdfast.lock (name, version, used_at, creator, next_number, last_fence, last_client_id)
+                SELECT 'lock-' || i, i, now(), 'alice', 1, 0, '' FROM generate_series(1, 30000) i;
+                INSERT INTO holdfast.sequencer (lock_name, number, id, joined_at, client_id, expires_at)
+                SELECT 'lock-' || i % 10 + 1, i, i, now(), 'bob', now() + '1 h' FROM generate_series(1, 50) i;
+                INSERT INTO holdfast.finished_hold
+                    (lock_name, number, fence, client_id, joined_at, granted_at, ended_at, ending)
+                SELECT 'lock-' || i % 1000, i, i, 'alice', now(), now(), now(), 'released' FROM generate_series(1, 60000) i;
+                ANALYZE;
+                SET max_parallel_workers_per_gather = 0""");
+    }
+
+    @AfterAll
+    static void drop() {
+        session.close();
+        try (Sql owner = ownerSession()) {
+            owner.run("DROP DATABASE " + NAME + " WITH (FORCE)");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            waiters                                 | 100
+            blocking                                | 1000
+            blocking WHERE lock_name = 'lock-7'     | 200
+            history LIMIT 100                       | 200
+            history WHERE id < 500 LIMIT 100        | 600
+            history WHERE lock_name = 'lock-7'      | 200
+            contention LIMIT 100                    | 10200
+            contention WHERE lock_name = 'lock-7'   | 10200
+            """)
+    void aQueryReadsFewRows(String from, long mostRows) {
+        String rowsRead = """
+                SELECT sum(seq_tup_read + coalesce(idx_tup_fetch, 0)) FROM pg_stat_xact_user_tables
+                WHERE schemaname = 'holdfast'""";
+        session.run("BEGIN");
+        try {
+            long before = session.number(rowsRead);
+            assertThat(session.run("SELECT * FROM holdfast." + from)).isNotEmpty();
+            assertThat(session.number(rowsRead) - before).isBetween(1L, mostRows);
+        } finally {
+            session.run("ROLLBACK");
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.holdfast.server.rest;
+
+import dev.holdfast.server.store.Overview;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import java.time.Instant;
+import java.util.List;
+
+/** The calls for consoles and dashboards. */
+@Path("/")
+@ApplicationScoped
+public class OverviewResource {
+    @GET
+    @Path("contention")
+    public Response contention(@Context HttpServletRequest http) {
+        ApiRequest request = ApiRequest.of(http, "prefix", "limit");
+        Query query = request.query();
+        List<Overview.HotLock> locks = request.engine()
+                .overview()
+                .hottest(request.caller().readableWithin(query.text("prefix")), query.pageLimit());
+        return Reply.ok(out -> out.put("locks", locks)).toResponse();
+    }
+
+    @GET
+    @Path("time")
+    public Response time(@Context HttpServletRequest http) {
+        Instant now = ApiRequest.of(http).engine().overview().now();
+        return Reply.ok(out -> out.put("now", now)).toResponse();
+    }
+}
