@@ -2,6 +2,7 @@ package dev.holdfast.bench.probes;
 
 import static dev.holdfast.workloads.Figures.count;
 
+import dev.holdfast.bench.report.Progress;
 import dev.holdfast.bench.systems.OwnHoldfast;
 import dev.holdfast.client.Hold;
 import dev.holdfast.client.LockClient;
@@ -71,9 +72,12 @@ final class Capacity {
         try (HttpConnection http = node.connect();
                 Calls.Lease lease = Calls.lease(http);
                 Waiters waiters = new Waiters(node)) {
+            Progress.tell("Taking " + count(locks) + " locks");
             Calls.batch(http, locks, i -> new Call.Acquire(prefix + i, lease.terms(null), 0), 200);
+            Progress.tell("Parking " + count(count) + " waiters");
             waiters.park(count, 1 + count / WAITERS_PER_LOCK);
             long live = node.liveHeapBytes();
+            Progress.tell("Letting them in");
             waiters.admit();
             waiters.release();
             findings.judge(

@@ -7,6 +7,7 @@ import dev.holdfast.protocol.Call;
 import dev.holdfast.protocol.JsonObject;
 import dev.holdfast.protocol.Mode;
 import dev.holdfast.protocol.Terms;
+import dev.holdfast.workloads.Endpoint;
 import dev.holdfast.workloads.HttpConnection;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -51,6 +52,7 @@ final class Tour {
                 tour.leaseCalls();
                 tour.lockCalls();
                 tour.listings();
+                tour.console();
                 tour.sql();
                 tour.commands();
             }
@@ -114,7 +116,7 @@ final class Tour {
 
     private void listings() throws Exception {
         for (String target :
-                List.of("locks", "locks?state=locked", "locks?state=unlocked", "history", "metrics", "ready")) {
+                List.of("locks", "locks?state=locked", "locks?state=unlocked", "history", "contention", "metrics", "time", "ready", "openapi.json")) {
             get(target, target);
         }
         get("locks?after=", "locks?after=" + name);
@@ -123,6 +125,13 @@ final class Tour {
         get("history?name=, the hottest lock", "history?name=" + HOTTEST);
         long oldest = tables.number("SELECT min(id) FROM holdfast.finished_hold");
         get("history?before=", "history?before=" + (oldest + 500));
+    }
+
+    /** The page is the same at any size; what it then shows comes from the calls above. */
+    private void console() throws IOException {
+        try (HttpConnection site = new Endpoint(URI.create(lab.holdfast.url()), null, null).connect()) {
+            timings.run("GET /console/", () -> site.call("GET", "console/").expect(200));
+        }
     }
 
     private void firstEvent(String target) throws IOException {
