@@ -115,8 +115,16 @@ final class Tour {
     }
 
     private void listings() throws Exception {
-        for (String target :
-                List.of("locks", "locks?state=locked", "locks?state=unlocked", "history", "contention", "metrics", "time", "ready", "openapi.json")) {
+        for (String target : List.of(
+                "locks",
+                "locks?state=locked",
+                "locks?state=unlocked",
+                "history",
+                "contention",
+                "metrics",
+                "time",
+                "ready",
+                "openapi.json")) {
             get(target, target);
         }
         get("locks?after=", "locks?after=" + name);
