@@ -89,6 +89,7 @@ public record FaultRun(
                     .alias("traffic")
                     .atMost(LONGEST_SILENCE)
                     .until(() -> history.answeredCalls() > WARM_UP_CALLS);
+            history.warmAt(System.nanoTime());
             inject(new Schedule(stage, possible, calmMs), history, progress);
             traffic.drain();
         }

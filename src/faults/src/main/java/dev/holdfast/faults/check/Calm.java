@@ -1,20 +1,21 @@
 package dev.holdfast.faults.check;
 
 import dev.holdfast.faults.history.Disturbance;
-import java.util.List;
+import dev.holdfast.faults.history.History;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** A clock that stands still during faults, since the service owes nobody promptness then. */
+/** A clock that stands still during the warm-up and during faults, since the service owes nobody promptness then. */
 final class Calm {
     private record Pause(long end, long pausedBefore) {}
 
     private final NavigableMap<Long, Pause> pauses = new TreeMap<>();
 
-    Calm(List<Disturbance> faults) {
-        long paused = 0;
-        for (Disturbance fault : faults) {
+    Calm(History history) {
+        pauses.put(history.origin(), new Pause(history.warmFrom(), 0));
+        long paused = history.warmFrom() - history.origin();
+        for (Disturbance fault : history.faults()) {
             pauses.put(fault.start(), new Pause(fault.end(), paused));
             paused += fault.end() - fault.start();
         }

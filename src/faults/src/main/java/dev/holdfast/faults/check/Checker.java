@@ -18,7 +18,7 @@ public final class Checker {
     public static List<Violation> check(History history) {
         List<Violation> violations = new ArrayList<>();
         List<Call> calls = history.calls();
-        Calm calm = new Calm(history.faults());
+        Calm calm = new Calm(history);
         Map<String, List<Call>> byLock = new HashMap<>();
         for (Call call : calls) {
             if (!call.lock().isEmpty()) {

@@ -13,10 +13,12 @@ public final class History implements Journal {
     private final List<Call> calls = new ArrayList<>();
     private final List<Disturbance> faults = new ArrayList<>();
     private long serviceCalls;
+    private long warmFrom;
 
     /** @param origin the time that reports show as 0 */
     public History(long origin) {
         this.origin = origin;
+        warmFrom = origin;
     }
 
     @Override
@@ -28,6 +30,15 @@ public final class History implements Journal {
     /** Faults come in order of time, and never overlap. */
     public synchronized void add(Disturbance fault) {
         faults.add(fault);
+    }
+
+    /** Ends the warm-up, during which the checks excuse slowness, and nothing else. */
+    public synchronized void warmAt(long time) {
+        warmFrom = time;
+    }
+
+    public synchronized long warmFrom() {
+        return warmFrom;
     }
 
     public long origin() {

@@ -59,7 +59,8 @@ final class GuardedCounters {
             outcome = count == 0 ? Outcome.ENDED : Outcome.OK;
         } catch (SQLException e) {
             attempt.detail(String.valueOf(e.getMessage()));
-            outcome = outcomeOf(e);
+            // The driver reports an interrupt while it connects as an error of its own.
+            outcome = Thread.currentThread().isInterrupted() ? Outcome.UNKNOWN : outcomeOf(e);
         } finally {
             journal.add(attempt.end(outcome));
             if (outcome != Outcome.OK) {

@@ -15,18 +15,21 @@ record LateRenewer(RestCaller caller, String lock) implements Workload {
         String lease = made.body().string("lease");
         RestClaim claim = new RestClaim(caller.actor, lock);
         if (caller.insist(claim.acquire(TTL_MS / 2, "lease", lease)).ok()) {
-            for (int renewals = 0; renewals < 2 && renewLate(claim, lease); renewals++) {
-                caller.actor.pause(300);
+            for (int renewals = 0; renewals < 3 && renewLate(claim, lease); renewals++) {
                 caller.send(claim.validate());
             }
         }
         caller.insist(() -> caller.record(claim.attempt(Op.RELEASE), node -> node.delete("leases/" + lease)));
     }
 
-    /** From 1 to 256 ms early, because how long a commit takes depends on the fault of the moment. */
+    /** Aims to be in flight at the expiry, by timing one renewal first: how long one takes depends on the faults. */
     private boolean renewLate(RestClaim claim, String lease) throws InterruptedException {
-        double earlyMs = Math.pow(2, caller.actor.random().nextDouble(8));
-        Actor.pauseUntil(claim.until() - (long) (earlyMs * 1e6));
+        long start = System.nanoTime();
+        if (!caller.send(claim.renewLease(lease)).ok()) {
+            return false;
+        }
+        long roundTrip = System.nanoTime() - start;
+        Actor.pauseUntil(claim.until() - caller.actor.random().nextLong(roundTrip));
         return caller.send(claim.renewLease(lease)).ok();
     }
 }
