@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -105,6 +106,17 @@ public final class Node implements AutoCloseable {
     public Node awaitReady() {
         started().awaitReady();
         return this;
+    }
+
+    /** Returns the WAR's first refusal at {@code /v1/ready}. A server that is still booting has a 503 of its own. */
+    public Reply awaitDeployedButNotReady() {
+        Rest probe = anonymous();
+        return Patience.eventually()
+                .atMost(Duration.ofMinutes(3))
+                .ignoreExceptionsInstanceOf(UncheckedIOException.class)
+                .until(
+                        () -> probe.get("ready"),
+                        reply -> reply.header("Content-Type").startsWith("application/problem+json"));
     }
 
     public Server server() {

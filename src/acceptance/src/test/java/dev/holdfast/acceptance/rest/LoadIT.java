@@ -54,7 +54,11 @@ class LoadIT extends RestTest {
 
     private void useLock(List<Resource> resources, int index) {
         Reply hold = alice.holdWhenFree(lock + "/" + index);
-        resources.get(index).use(alice, hold);
+        if (index % 10 == 0) {
+            resources.get(index).use(alice, hold);
+        } else {
+            resources.get(index).use(hold, Thread::yield);
+        }
         alice.finish(hold);
     }
 

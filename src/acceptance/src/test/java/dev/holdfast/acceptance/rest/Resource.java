@@ -14,9 +14,13 @@ final class Resource {
 
     /** Stays inside for the length of a call to the service, so that an overlap has time to show. */
     void use(Caller caller, Reply hold) {
+        use(hold, () -> caller.validate(hold.token(), hold.string("lock")).expect(200));
+    }
+
+    void use(Reply hold, Runnable work) {
         assertThat(inside.incrementAndGet()).as("callers inside").isOne();
         assertThat(hold.fence()).isGreaterThan(lastFence.getAndSet(hold.fence()));
-        caller.validate(hold.token(), hold.string("lock")).expect(200);
+        work.run();
         uses.incrementAndGet();
         inside.decrementAndGet();
     }

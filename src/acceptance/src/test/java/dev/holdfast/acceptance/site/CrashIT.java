@@ -15,7 +15,6 @@ import dev.holdfast.testkit.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -54,11 +53,7 @@ class CrashIT {
         site.killDatabase();
         node.kill();
 
-        node.launch();
-        whileDatabaseWasDown = eventually()
-                .atMost(Duration.ofMinutes(3))
-                .ignoreExceptions()
-                .until(() -> node.anonymous().get("ready"), reply -> reply.status() == 503);
+        whileDatabaseWasDown = node.launch().awaitDeployedButNotReady();
         site.startDatabase();
         node.awaitReady();
     }

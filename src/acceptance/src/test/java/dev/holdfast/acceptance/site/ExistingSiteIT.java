@@ -54,10 +54,7 @@ class ExistingSiteIT {
             // The service could now make its schema, if it tried.
             dba.run("GRANT CREATE ON DATABASE postgres TO holdfast");
             node = fittedNode().launch();
-            eventually()
-                    .atMost(Duration.ofMinutes(3))
-                    .ignoreExceptions()
-                    .until(() -> node.anonymous().get("ready").status() == 503);
+            node.awaitDeployedButNotReady().expect(503, "unavailable");
             schemasBeforeTheDbaCame = dba.number("SELECT count(*) FROM pg_namespace WHERE nspname = 'holdfast'");
             healthBeforeTheDbaCame = getWithNoToken(node.healthUrl() + "/ready");
             migrateAsTheManualSays(dba);
