@@ -71,11 +71,7 @@ final class RunCommand implements Callable<Integer> {
             }
             markRecordingAsTypical();
             Hold hold = granted.orElseThrow(() -> new Failure(Exit.BUSY, Wording.obstacle(client.api(), names)));
-            try {
-                return supervisor.run(builder(command, hold), hold);
-            } finally {
-                release(hold);
-            }
+            return runAndRelease(supervisor, builder(command, hold), hold);
         }
     }
 
@@ -130,12 +126,14 @@ final class RunCommand implements Callable<Integer> {
         environment.put("HOLDFAST_TOKEN" + suffix, hold.token(name));
     }
 
-    /** The command's outcome stands even if this fails. */
-    private static void release(Hold hold) {
-        try {
-            hold.close();
+    /** The command's outcome stands even if the release fails. After a loss, that failure is no news. */
+    private static int runAndRelease(Supervisor supervisor, ProcessBuilder command, Hold hold) throws IOException {
+        int exitCode = Exit.LOST;
+        try (hold) {
+            exitCode = supervisor.run(command, hold);
         } catch (HoldfastException e) {
             Terminal.tell("The lock will be free when its lease ends. " + e.getMessage());
         }
+        return exitCode;
     }
 }
