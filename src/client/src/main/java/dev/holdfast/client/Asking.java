@@ -4,6 +4,8 @@ import dev.holdfast.protocol.Call;
 import dev.holdfast.protocol.ErrorCode;
 import dev.holdfast.protocol.JsonObject;
 import dev.holdfast.protocol.Limits;
+import dev.holdfast.protocol.Terms;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +20,17 @@ final class Asking implements Errand {
     /** The service says when a wait is over, and gives a caching holder a second more. This is for when it cannot. */
     private static final long VERDICT_GRACE = 3 * Nanos.SECOND;
 
+    /** Only a call that waits is told of a place in line. */
+    private static final long SEARCH_WAIT_MS = 1_000;
+
     private final Claim claim;
     private final Acquisition acquisition;
     private final Engine engine;
     private boolean underWay;
     private boolean askAgain;
     private boolean accepted;
+    private boolean overtook;
+    private boolean inDoubt;
     private long answeredAt;
     private long giveUpAt;
     private long position;
@@ -37,6 +44,12 @@ final class Asking implements Errand {
     /** Whether a reply has named the claim's sequencers. */
     boolean wasAccepted() {
         return accepted;
+    }
+
+    /** If so, a deadlock that the service sees may run through a lock that this owner has given up. */
+    boolean overtookOwnRelease() {
+        overtook |= engine.isStillReleasing(claim.options.ownerLabel());
+        return overtook;
     }
 
     void askOnCallersThread() {
@@ -68,7 +81,7 @@ final class Asking implements Errand {
     @Override
     public @Nullable Call call() {
         if (!claim.isPending()) {
-            return null;
+            return mayHaveLeftAGhost() ? search() : null;
         }
         askAgain = false;
         return new Call.Acquire(
@@ -80,12 +93,23 @@ final class Asking implements Errand {
                 claim.options.detectsDeadlock());
     }
 
+    /** Whether the claim was given up with a request that may have taken a place, and no token to revoke that with. */
+    private boolean mayHaveLeftAGhost() {
+        return inDoubt && !accepted && !claim.wasGranted() && claim.lease.mayLiveAtService();
+    }
+
+    /** Asks once more, only for the reply to name the sequencers, which are then revoked as orphans. */
+    private Call search() {
+        Terms terms = claim.options.minHold(Duration.ZERO).terms(claim.lease.id(), claim.id, engine.settings.owner());
+        return new Call.Acquire(claim.names, acquisition.several, terms, SEARCH_WAIT_MS, false, false);
+    }
+
     @Override
     public boolean answered(int status, JsonObject result) {
         boolean wasPending = claim.isPending();
         if (status < 300) {
             onSequencers(acquisition.several ? result.objects("grants") : List.of(result));
-        } else if (status == ErrorCode.ENDED.status()) {
+        } else if (wasPending && status == ErrorCode.ENDED.status()) {
             // Either the lease is gone or the claim was evicted. A renewal tells which.
             claim.lease.renewNow();
             throw new ServiceUnavailableException(HoldfastException.detail(status, result), true, null);
@@ -104,6 +128,7 @@ final class Asking implements Errand {
         answeredAt = System.nanoTime();
         if (!accepted) {
             accepted = true;
+            overtook = engine.isStillReleasing(claim.options.ownerLabel());
             giveUpAt = Nanos.later(answeredAt, acquisition.waitUntil) + VERDICT_GRACE;
         }
         claim.onReply(sequencers);
@@ -122,10 +147,11 @@ final class Asking implements Errand {
 
     @Override
     public boolean failed(HoldfastException failure, boolean hopeless) {
+        inDoubt |= failure instanceof ServiceUnavailableException unavailable && unavailable.mayHaveHappened();
         // A claim that has its place keeps it for as long as the lease lasts.
         if (hopeless && !accepted) {
             claim.refuse(failure);
         }
-        return claim.isPending();
+        return claim.isPending() || mayHaveLeftAGhost();
     }
 }

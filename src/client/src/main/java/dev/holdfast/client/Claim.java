@@ -36,6 +36,7 @@ final class Claim {
     private final @Nullable SequencerInfo[] parts;
 
     private State state = State.PENDING;
+    private boolean granted;
     private boolean keepable;
     private boolean recalled;
     private @Nullable Long cap;
@@ -60,6 +61,10 @@ final class Claim {
 
     boolean isInUse() {
         return state == State.IN_USE;
+    }
+
+    boolean wasGranted() {
+        return granted;
     }
 
     boolean isRecalled() {
@@ -138,6 +143,7 @@ final class Claim {
         }
         lease.stoppedWaiting(this);
         keepable &= !lease.cache.isWantedElsewhere(names.get(0));
+        granted = true;
         acquisition.grant(use());
         if (recalled) {
             inUseNotice.send();
@@ -202,7 +208,14 @@ final class Claim {
                 }
                 refuse(null);
             }
-            case "deadlock" -> refuse(DeadlockException.of(event));
+            case "deadlock" -> {
+                if (isPending() && asking.overtookOwnRelease()) {
+                    withdraw();
+                    acquisition.startAgain();
+                } else {
+                    refuse(DeadlockException.of(event));
+                }
+            }
             case "evicted" -> lose(LossReason.EVICTED);
             case "revoked" -> lose(LossReason.REVOKED);
             default -> lose(cap != null ? LossReason.CAPPED : LossReason.EXPIRED);
@@ -253,7 +266,7 @@ final class Claim {
         if (keepable && lease.hearsRecalls()) {
             state = State.IDLE;
             lease.cache.keep(this);
-        } else if (cached || !mayWait) {
+        } else if (cached || !mayWait || lease.isOver()) {
             end(LINGER);
         } else {
             return end(Release.FOR_CALLER);
@@ -271,7 +284,6 @@ final class Claim {
         if (state == State.IDLE) {
             lease.cache.remove(this);
         }
-        boolean used = !isPending();
         state = State.ENDING;
         List<String> tokens = new ArrayList<>(parts.length);
         for (SequencerInfo part : parts) {
@@ -279,7 +291,7 @@ final class Claim {
                 tokens.add(part.token());
             }
         }
-        Release started = new Release(lease, this, used);
+        Release started = new Release(lease, this);
         release = started;
         started.send(tokens, delay);
         return started;

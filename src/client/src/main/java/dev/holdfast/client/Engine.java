@@ -1,6 +1,9 @@
 package dev.holdfast.client;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a client's parts share, and the way in to its present lease. */
@@ -10,13 +13,20 @@ final class Engine {
             long leaseMs,
             int cacheSize,
             long idleTime,
-            @Nullable String owner) {}
+            @Nullable String owner,
+            LongSupplier wallClockMs) {
+        /** How far the wall clock is ahead of the monotonic one. It grows while the machine is suspended. */
+        long wallClockLead() {
+            return wallClockMs.getAsLong() * Nanos.MILLISECOND - System.nanoTime();
+        }
+    }
 
     final Guard guard = new Guard();
     final Transport transport;
     final Outbox outbox;
     final Settings settings;
 
+    private final Map<String, Integer> releasesByOwner = new HashMap<>();
     private @Nullable Lease lease;
     private boolean closed;
 
@@ -63,6 +73,16 @@ final class Engine {
             lease = new Lease(this);
         }
         lease.claim(acquisition, onCallersThread);
+    }
+
+    /** Counts a release as begun (1) or confirmed (-1). Runs under the guard. */
+    void countRelease(String owner, int change) {
+        releasesByOwner.merge(owner, change, (count, more) -> count + more == 0 ? null : count + more);
+    }
+
+    /** Whether the service may take this owner for the holder of something it has given up. Runs under the guard. */
+    boolean isStillReleasing(@Nullable String owner) {
+        return releasesByOwner.containsKey(owner);
     }
 
     static IllegalStateException closedFailure() {

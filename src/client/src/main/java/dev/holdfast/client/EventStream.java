@@ -14,10 +14,13 @@ import java.util.function.Function;
 /** An open stream of server-sent events. */
 final class EventStream {
     private final InputStream in;
+    private final BooleanSupplier serverInUse;
     private final Function<IOException, HoldfastException> failure;
 
-    EventStream(InputStream in, Function<IOException, HoldfastException> failure) {
+    /** @param serverInUse false once calls have failed over: a server without its database may still send heartbeats */
+    EventStream(InputStream in, BooleanSupplier serverInUse, Function<IOException, HoldfastException> failure) {
         this.in = in;
+        this.serverInUse = serverInUse;
         this.failure = failure;
     }
 
@@ -36,8 +39,10 @@ final class EventStream {
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8))) {
             String name = "";
             String data = "";
-            for (String line = lines.readLine(); line != null && wanted.getAsBoolean(); line = lines.readLine()) {
-                if (line.startsWith("event:")) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                if (!wanted.getAsBoolean() || !serverInUse.getAsBoolean()) {
+                    return;
+                } else if (line.startsWith("event:")) {
                     name = line.substring("event:".length()).strip();
                 } else if (line.startsWith("data:")) {
                     data += line.substring("data:".length());

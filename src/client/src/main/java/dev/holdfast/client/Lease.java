@@ -36,6 +36,7 @@ final class Lease {
     private final RollCall rollCall = new RollCall();
     private @Nullable String id;
     private long deadline;
+    private long wallClockLead;
     private long claimsMade;
     private long lastUsed;
     private Hearing hearing = Hearing.NOT_YET;
@@ -46,6 +47,7 @@ final class Lease {
         this.engine = engine;
         this.cache = new IdleCache(engine.settings.cacheSize(), engine.settings.idleTime());
         this.length = engine.settings.leaseMs() * Nanos.MILLISECOND;
+        this.wallClockLead = engine.settings.wallClockLead();
         this.keeper = new LeaseKeeper(this, engine);
         engine.guard.afterwards(Background.daemon("lease", keeper)::start);
     }
@@ -65,6 +67,14 @@ final class Lease {
     @Nullable
     LossReason ending() {
         return ending;
+    }
+
+    /**
+     * Whether the service may still be keeping sequencers for it. A lease that ran out here may have been renewed there,
+     * by a request whose reply was lost.
+     */
+    boolean mayLiveAtService() {
+        return ending == null || (ending == LossReason.EXPIRED && !Nanos.passed(deadline + 2 * length));
     }
 
     /** True at first too: a new stream starts with the recalls so far. */
@@ -138,7 +148,7 @@ final class Lease {
     }
 
     /** Applies a renewal. Only one is under way at a time, so they come in order. */
-    void renewed(LeaseInfo info, long sentAt) {
+    void renewed(LeaseInfo info, long sentAt, long wallClockLeadThen) {
         checkDeadlines();
         if (isOver()) {
             return;
@@ -154,6 +164,7 @@ final class Lease {
                 claim.cap(deadlineOf(sentAt, uncovered.validForMs()));
             }
         }
+        wallClockLead = wallClockLeadThen;
         deadline = Nanos.later(deadline, deadlineOf(sentAt, info.validForMs()));
         review();
     }
@@ -168,7 +179,10 @@ final class Lease {
         if (id == null || isOver()) {
             return;
         }
-        if (Nanos.passed(deadline)) {
+        // The monotonic clock may stand still while the machine is suspended. The wall clock can only bring the end
+        // closer.
+        long suspended = Math.max(0, engine.settings.wallClockLead() - wallClockLead);
+        if (Nanos.passed(deadline - suspended)) {
             end(LossReason.EXPIRED);
         } else if (!capped.isEmpty()) {
             List<Claim> due = capped.stream()

@@ -53,12 +53,13 @@ final class LeaseKeeper implements Runnable {
         while (awaitTurn(next)) {
             // Half of what is left, so that a server that has gone silent leaves time to try another.
             long timeoutMs = Math.max(MIN_TIMEOUT_MS, Nanos.millisUntil(guard.get(lease::deadline)) / 2);
+            long wallClockLead = lease.engine.settings.wallClockLead();
             try {
                 Response response = transport
                         .attempt(renewal, (int) Math.min(timeoutMs, transport.timeoutMs()))
                         .orThrow();
                 LeaseInfo info = response.read(LeaseInfo::read);
-                guard.run(() -> lease.renewed(info, response.sentAt()));
+                guard.run(() -> lease.renewed(info, response.sentAt(), wallClockLead));
                 next = response.sentAt() + interval;
                 retries = new Retries(transport, next);
             } catch (HoldfastException e) {

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -29,6 +30,7 @@ public final class LockClientBuilder {
     private long patience = 10 * Nanos.SECOND;
     private @Nullable SSLSocketFactory tls;
     private @Nullable Jwe jwe;
+    private LongSupplier wallClockMs = System::currentTimeMillis;
 
     LockClientBuilder() {}
 
@@ -144,6 +146,12 @@ public final class LockClientBuilder {
         return this;
     }
 
+    /** For tests, which cannot suspend the machine. */
+    LockClientBuilder wallClock(LongSupplier millis) {
+        wallClockMs = millis;
+        return this;
+    }
+
     /**
      * Makes the client. It does not connect until it is used.
      *
@@ -155,7 +163,7 @@ public final class LockClientBuilder {
         }
         Transport.Timing timing = new Transport.Timing(timeoutMs, firstPatience, patience);
         Transport transport = new Transport(new Servers(urls), new Bearer(auth), timing, tls, jwe);
-        return new LockClient(
-                new Engine(transport, new Engine.Settings(leaseMs, caching ? cacheSize : 0, idleTime, owner)));
+        return new LockClient(new Engine(
+                transport, new Engine.Settings(leaseMs, caching ? cacheSize : 0, idleTime, owner, wallClockMs)));
     }
 }

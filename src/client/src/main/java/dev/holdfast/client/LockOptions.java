@@ -108,6 +108,11 @@ public final class LockOptions {
         return isReusable() && mode == granted.mode && Objects.equals(owner, granted.owner);
     }
 
+    @Nullable
+    String ownerLabel() {
+        return owner;
+    }
+
     boolean detectsDeadlock() {
         return detectDeadlock;
     }

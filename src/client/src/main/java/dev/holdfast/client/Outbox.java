@@ -23,7 +23,9 @@ final class Outbox {
     /** A batch that takes longer may be stuck on one lock or one server, and no longer holds up the next. */
     private static final long OVERTAKE_AFTER = 100 * Nanos.MILLISECOND;
 
-    private static final int MAX_IN_FLIGHT = 8;
+    /** More than can start, retries included, in the 5 s for which the service lets a locked row hold up a batch. */
+    private static final int MAX_IN_FLIGHT = 128;
+
     private static final long LONGEST_GATHERING = 2 * Nanos.MILLISECOND;
 
     private static final class Entry {
@@ -178,6 +180,9 @@ final class Outbox {
         List<JsonObject> answered = response.orThrow().json().objects("results");
         if (answered.size() != calls.size()) {
             throw ProblemException.invalid(answered.size() + " results for " + calls.size() + " calls");
+        }
+        if (answered.stream().allMatch(result -> result.number("status") >= 500)) {
+            transport.leave(response.server());
         }
         results.addAll(answered);
     }

@@ -16,28 +16,26 @@ final class Release {
 
     private final Lease lease;
     private final @Nullable Claim claim;
-    private final boolean used;
     private @Nullable CompletableFuture<Boolean> outcome;
     private int unconfirmed;
     private boolean unhurried;
 
-    /** @param used whether a caller has held them, so that they are released and not revoked */
-    Release(Lease lease, @Nullable Claim claim, boolean used) {
+    Release(Lease lease, @Nullable Claim claim) {
         this.lease = lease;
         this.claim = claim;
-        this.used = used;
     }
 
     /** Revokes a sequencer that no live claim owns. */
     static void ofOrphan(Lease lease, SequencerInfo orphan) {
-        new Release(lease, null, false).send(List.of(orphan.token()), 0);
+        new Release(lease, null).send(List.of(orphan.token()), 0);
     }
 
     void send(List<String> tokens, long delay) {
-        if (tokens.isEmpty() || lease.isOver()) {
+        if (tokens.isEmpty() || !lease.mayLiveAtService()) {
             done();
             return;
         }
+        countForOwner(1);
         unconfirmed = tokens.size();
         unhurried = delay > Nanos.MILLISECOND;
         if (delay == FOR_CALLER) {
@@ -64,7 +62,7 @@ final class Release {
         }
     }
 
-    /** Stops a caller from waiting for a release that will no longer be sent. */
+    /** Stops a caller from waiting any longer once the lease is over. */
     void checkLease() {
         if (lease.ending() == LossReason.EXPIRED) {
             fail(new ServiceUnavailableException(
@@ -82,6 +80,21 @@ final class Release {
             }
         } catch (CompletionException e) {
             throw Acquisition.forThisThread(e);
+        }
+    }
+
+    private void settleOne() {
+        unconfirmed--;
+        if (unconfirmed == 0) {
+            countForOwner(-1);
+            done();
+        }
+    }
+
+    private void countForOwner(int change) {
+        String owner = claim == null ? null : claim.options.ownerLabel();
+        if (owner != null) {
+            lease.engine.countRelease(owner, change);
         }
     }
 
@@ -111,10 +124,11 @@ final class Release {
 
         @Override
         public @Nullable Call call() {
-            if (lease.isOver()) {
+            if (!lease.mayLiveAtService()) {
+                settleOne();
                 return null;
             }
-            return used ? new Call.Release(token) : new Call.Revoke(token);
+            return claim != null && claim.wasGranted() ? new Call.Release(token) : new Call.Revoke(token);
         }
 
         @Override
@@ -123,9 +137,7 @@ final class Release {
                 // Repeating would not help. Once forgotten it is an orphan, and a recall brings a token to revoke it.
                 fail(HoldfastException.of(status, result));
             }
-            if (--unconfirmed == 0) {
-                done();
-            }
+            settleOne();
             return unconfirmed == 0 && outcome != null;
         }
 

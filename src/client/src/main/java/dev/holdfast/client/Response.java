@@ -9,7 +9,7 @@ import java.util.function.Function;
  *
  * @param sentAt {@link System#nanoTime()} before the request was sent, from which {@code validForMs} counts
  */
-record Response(int status, JsonObject json, long sentAt) {
+record Response(String server, int status, JsonObject json, long sentAt) {
 
     Response orThrow() {
         if (status >= 300) {

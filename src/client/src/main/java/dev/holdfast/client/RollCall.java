@@ -18,7 +18,7 @@ final class RollCall {
     void begin(Collection<Claim> claims) {
         unnamed.clear();
         for (Claim claim : claims) {
-            if (!claim.isPending()) {
+            if (claim.wasGranted()) {
                 unnamed.put(claim, new HashSet<>(claim.names));
             }
         }

@@ -103,6 +103,11 @@ final class Transport {
         }
     }
 
+    /** Moves on from a server that answers, but cannot do the work. */
+    void leave(String server) {
+        servers.failed(server);
+    }
+
     /** Opens a stream of events on one server, or throws its refusal. */
     EventStream stream(Request request) {
         String server = servers.current();
@@ -113,7 +118,10 @@ final class Transport {
                 throw stranger(server, answer.status());
             }
             everAnswered = true;
-            return new EventStream(answer.connection().getInputStream(), e -> failure(server, true, e));
+            return new EventStream(
+                    answer.connection().getInputStream(),
+                    () -> servers.current().equals(server),
+                    e -> failure(server, true, e));
         } catch (IOException e) {
             throw failure(server, true, e);
         }
@@ -211,7 +219,7 @@ final class Transport {
         if (status >= 500) {
             servers.failed(server);
         }
-        Response response = new Response(status, json, answer.sentAt());
+        Response response = new Response(server, status, json, answer.sentAt());
         return status == 429 || status >= 500 ? response.orThrow() : response;
     }
 

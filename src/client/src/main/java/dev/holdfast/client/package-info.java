@@ -17,8 +17,8 @@
  *    +-----------------&gt; ENDING &lt;----------------------------+
  * </pre>
  *
- * <p>A claim that is ending is released or revoked, again and again, until the service confirms it or the lease is
- * over. A claim in use never ends before its hold is closed, even if the hold is lost: its holder may still be working.
+ * <p>A claim that is ending is released or revoked, again and again, until the service confirms it or the lease must
+ * have expired. A claim in use never ends before its hold is closed, even if the hold is lost: its holder may still be working.
  *
  * <h2>What keeps it safe</h2>
  *
@@ -30,7 +30,8 @@
  *       but never extends a deadline, which is why it can be used at once however late it comes.
  *   <li><b>Lost stays lost.</b> Deadlines are checked before a grant is handed out, at each cache hit, at each {@code
  *       isHeld()} and before a renewal is applied. A lease past its deadline is left to expire, not deleted, so that the
- *       margin remains for holders to stop in. Claims that were waiting start again on a new lease.
+ *       margin remains for holders to stop in; only the claims that nobody is using are given back. Those that were
+ *       waiting start again on a new lease.
  *   <li><b>No orphans.</b> Replies and events may be lost, repeated or overtake each other. A grant or recall of a
  *       sequencer that no live claim owns is answered with a revoke.
  *   <li><b>The cache only hides an idle gap.</b> A hit continues an unbroken hold with the same mode and owner. Claims

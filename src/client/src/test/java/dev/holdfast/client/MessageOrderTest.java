@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 /** Replies, events and renewals in their most awkward orders. */
 class MessageOrderTest {
     private static final long MARGIN_MS = 360_000;
+    private static final JsonValue UNAVAILABLE = out -> out.put("code", "unavailable");
 
     private final ScriptedService service;
 
@@ -145,6 +146,77 @@ class MessageOrderTest {
     }
 
     @Test
+    void aClaimGivenUpWhileItsReplyWasLostIsFoundAndRevoked() throws Exception {
+        CompletableFuture<Hold> future =
+                service.client.acquireAsync("a", LockOptions.DEFAULT.minHold(Duration.ofHours(1)));
+        Pending acquire = service.nextCall();
+        future.cancel(true);
+
+        acquire.answer(503, UNAVAILABLE);
+
+        Pending search = service.nextCall();
+        assertThat(search.summary()).isEqualTo(acquire.summary());
+        assertThat(search.json().has("minHoldMs")).isFalse();
+        search.answer(202, sequencer("a", 1, false));
+        assertThat(service.nextCall().summary()).isEqualTo("revoke a#1");
+    }
+
+    @Test
+    void aDeadlockThroughALockWhoseReleaseIsLateIsNotBelieved() throws Exception {
+        LockOptions options = LockOptions.DEFAULT.owner("thread").detectDeadlock();
+        CompletableFuture<Hold> first = service.client.acquireAsync("a", options);
+        service.nextCall().answer(200, sequencer("a", 1, true));
+        Thread closer = new Thread(first.get(30, SECONDS)::close);
+        closer.start();
+        Pending release = service.nextCall();
+        CompletableFuture<Hold> second = service.client.acquireAsync("a", options);
+        Pending early = service.nextCall();
+
+        service.send("lost", early.claimId(), lost(2, "deadlock"));
+
+        Pending again = service.nextCall();
+        assertThat(second).isNotDone();
+        release.answer(200, out -> {});
+        closer.join();
+        service.send("lost", again.claimId(), lost(3, "deadlock"));
+        assertThat(second).failsWithin(30, SECONDS).withThrowableThat().withCauseInstanceOf(DeadlockException.class);
+    }
+
+    @Test
+    void aMachineThatSleptPastItsDeadlineLosesItsHoldsAndGivesBackOnlyItsPlaces() throws Exception {
+        CompletableFuture<Hold> future = service.client.acquireAsync("a");
+        service.nextCall().answer(200, sequencer("a", 1, true));
+        CompletableFuture<LossReason> loss = new CompletableFuture<>();
+        Hold hold = future.get(30, SECONDS).onLost(loss::complete);
+        CompletableFuture<Long> inLine = new CompletableFuture<>();
+        var unused = service.client.acquireAsync("b", LockOptions.DEFAULT.onWaiting(inLine::complete));
+        service.nextCall().answer(202, sequencer("b", 1, false));
+        inLine.get(30, SECONDS);
+
+        service.suspendedMs = Duration.ofHours(2).toMillis();
+
+        assertThat(loss.get(30, SECONDS)).isEqualTo(LossReason.EXPIRED);
+        assertThat(hold.isHeld()).isFalse();
+        assertThat(service.nextCall("re").summary()).isEqualTo("revoke b#1");
+        hold.close();
+        assertThat(service.nextCall("re").summary()).isEqualTo("release a#1");
+    }
+
+    @Test
+    void callsAndEventsLeaveAServerThatAnswersButCannotWork() throws Exception {
+        try (ScriptedService broken = new ScriptedService(service)) {
+            CompletableFuture<Hold> future = broken.client.acquireAsync("a");
+            Pending first = broken.nextCall();
+            broken.renew();
+
+            first.answer(503, UNAVAILABLE);
+
+            service.send("granted", service.nextCall().claimId(), sequencer("a", 1, true));
+            assertThat(future.get(30, SECONDS).isHeld()).isTrue();
+        }
+    }
+
+    @Test
     void aCallThatIsStuckHoldsUpNoOther() throws Exception {
         CompletableFuture<Hold> stuck = service.client.acquireAsync("a");
         Pending first = service.nextCall();
@@ -153,7 +225,7 @@ class MessageOrderTest {
         service.nextCall().answer(200, sequencer("b", 1, true));
         assertThat(free.get(30, SECONDS).isHeld()).isTrue();
 
-        first.answer(503, out -> out.put("code", "unavailable"));
+        first.answer(503, UNAVAILABLE);
         Pending retry = service.nextCall();
         assertThat(retry.summary()).isEqualTo(first.summary());
         retry.answer(200, sequencer("a", 1, true));

@@ -25,6 +25,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A stand-in that says what a test tells it to, for orders of messages that a real server produces only by chance. */
 final class ScriptedService implements AutoCloseable {
@@ -51,19 +52,28 @@ final class ScriptedService implements AutoCloseable {
     private final BlockingQueue<Pending> calls = new LinkedBlockingQueue<>();
     private final BlockingQueue<Pending> renewals = new LinkedBlockingQueue<>();
     private final BlockingQueue<String> events = new LinkedBlockingQueue<>();
+    volatile long suspendedMs;
     final LockClient client;
 
-    ScriptedService() throws IOException {
+    /** Its client uses it first, and then the others. */
+    ScriptedService(ScriptedService... others) throws IOException {
         server.createContext("/", this::handle);
         server.setExecutor(threads);
         server.start();
         client = LockClient.builder()
-                .url("http://127.0.0.1:" + server.getAddress().getPort())
+                .url(Stream.concat(Stream.of(this), Stream.of(others))
+                        .map(ScriptedService::url)
+                        .toArray(String[]::new))
                 .auth(() -> "token")
                 .leaseTime(Duration.ofMillis(LEASE_MS))
                 .requestTimeout(Duration.ofMinutes(1))
+                .wallClock(() -> System.currentTimeMillis() + suspendedMs)
                 .caching(false)
                 .build();
+    }
+
+    private String url() {
+        return "http://127.0.0.1:" + server.getAddress().getPort();
     }
 
     /** A sequencer whose token is its lock and number, such as {@code a#1}. */
@@ -76,6 +86,15 @@ final class ScriptedService implements AutoCloseable {
 
     Pending nextCall() throws InterruptedException {
         return Objects.requireNonNull(calls.poll(30, TimeUnit.SECONDS), "The client made no call");
+    }
+
+    /** Skips the repeats of acquires that are waiting. */
+    Pending nextCall(String summaryStart) throws InterruptedException {
+        Pending call = nextCall();
+        while (!call.summary().startsWith(summaryStart)) {
+            call = nextCall();
+        }
+        return call;
     }
 
     void send(String event, String claimId, JsonValue fields) {
