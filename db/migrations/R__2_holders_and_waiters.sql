@@ -9,8 +9,9 @@ SELECT * FROM (
                 WHEN s.wait_until > clock_timestamp() THEN 'waiting'
                 ELSE 'queued' END AS state,
            CASE WHEN s.lease_id IS NULL THEN greatest(s.expires_at, s.wait_until + s.ttl_ms * interval '1 ms')
-                ELSE (SELECT least(l.expires_at, s.expires_at) FROM holdfast.lease l
-                      WHERE l.id = s.lease_id AND l.ending IS NULL) END AS expires_at,
+                -- Asked in index order, or a small table of leases would be scanned again for each of a long line.
+                ELSE (SELECT CASE WHEN l.id = s.lease_id AND l.ending IS NULL THEN least(l.expires_at, s.expires_at) END
+                      FROM holdfast.lease l WHERE l.id >= s.lease_id ORDER BY l.id LIMIT 1) END AS expires_at,
            s.held
     FROM (
         SELECT name AS lock_name, number, id, joined_at, client_id, client_name, owner, note, shared, lease_id, cached,

@@ -81,6 +81,10 @@ COMMENT ON COLUMN holdfast.blocking.blocker_pid IS 'For assert_held: the backend
 COMMENT ON COLUMN holdfast.blocking.blocker_role IS 'For assert_held: the role that the backend logged in as.';
 COMMENT ON COLUMN holdfast.blocking.blocker_application IS 'For assert_held: the backend''s application_name.';
 
+-- Told that a name is common, the planner looks for its newest holds by reading all history backwards, which takes
+-- long once that lock has gone quiet.
+ALTER TABLE holdfast.finished_hold ALTER lock_name SET STATISTICS 0;
+
 CREATE OR REPLACE VIEW holdfast.history AS
 SELECT id, lock_name, number AS sequencer, fence, CASE WHEN shared THEN 'shared' ELSE 'exclusive' END AS mode,
        client_id, coalesce(client_name, client_id) AS client_name, owner, note, joined_at, granted_at, ended_at,

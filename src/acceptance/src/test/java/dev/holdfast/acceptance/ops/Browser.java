@@ -40,6 +40,7 @@ final class Browser implements AutoCloseable {
                 .addArguments(
                         "--headless",
                         "--disable-gpu",
+                        "--hide-scrollbars",
                         "--disable-quic",
                         "--disable-dev-shm-usage",
                         "--no-first-run",

@@ -226,7 +226,7 @@ class ConsoleIT {
     void everyPageFitsADesktopAndAPhoneInLightAndDark() throws IOException {
         String lock = "billing/invoices-2027-01";
         playABusyLock(lock);
-        alice.hold("billing/" + "a-name-with-no-end".repeat(8));
+        alice.hold("billing/" + "unbroken".repeat(20));
         alice.create("billing/exports", "permits", 3);
 
         signIn("holdfast-admin", "prefix", "billing/");
@@ -258,7 +258,7 @@ class ConsoleIT {
     private static void photograph(String page) throws IOException {
         for (String colorScheme : List.of("light", "dark")) {
             for (int width : List.of(375, 1180)) {
-                browser.emulate(width, width < 600 ? 1100 : 860, colorScheme);
+                browser.emulate(width, width < 600 ? 1100 : 890, colorScheme);
                 browser.screenshot(SCREENSHOTS.resolve("%s-%s-%d.png".formatted(page, colorScheme, width)));
                 eventually()
                         .alias(page + " fits " + width)

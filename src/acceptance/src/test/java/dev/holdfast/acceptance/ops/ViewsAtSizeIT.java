@@ -49,7 +49,9 @@ class ViewsAtSizeIT extends OpsTest {
                 SELECT 'lock-' || i % 10 + 1, i, i, now(), 'bob', now() + '1 h' FROM generate_series(1, 50) i;
                 INSERT INTO holdfast.finished_hold
                     (lock_name, number, fence, client_id, joined_at, granted_at, ended_at, ending)
-                SELECT 'lock-' || i % 1000, i, i, 'alice', now(), now(), now(), 'released' FROM generate_series(1, 60000) i;
+                SELECT CASE WHEN i < 40000 AND i % 3 = 0 THEN 'once-hot' ELSE 'lock-' || i % 1000 END,
+                       i, i, 'alice', now(), now(), now(), 'released'
+                FROM generate_series(1, 60000) i;
                 ANALYZE;
                 SET max_parallel_workers_per_gather = 0""");
     }
@@ -64,14 +66,15 @@ class ViewsAtSizeIT extends OpsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            waiters                                 | 100
-            blocking                                | 1000
-            blocking WHERE lock_name = 'lock-7'     | 200
-            history LIMIT 100                       | 200
-            history WHERE id < 500 LIMIT 100        | 600
-            history WHERE lock_name = 'lock-7'      | 200
-            contention LIMIT 100                    | 10200
-            contention WHERE lock_name = 'lock-7'   | 10200
+            waiters                                       | 100
+            blocking                                      | 1000
+            blocking WHERE lock_name = 'lock-7'           | 200
+            history LIMIT 100                             | 200
+            history WHERE id < 500 LIMIT 100              | 600
+            history WHERE lock_name = 'lock-7'            | 200
+            history WHERE lock_name = 'once-hot' LIMIT 20 | 200
+            contention LIMIT 100                          | 10200
+            contention WHERE lock_name = 'lock-7'         | 10200
             """)
     void aQueryReadsFewRows(String from, long mostRows) {
         String rowsRead = """
