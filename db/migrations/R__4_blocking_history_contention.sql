@@ -3,13 +3,18 @@
 -- Everyone in line is paired with one obstacle, and only the first in line with the others: pairing all with all
 -- would make a hundred million rows of a full line behind as many shared holders.
 CREATE OR REPLACE VIEW holdfast.blocking AS
-WITH asserting AS MATERIALIZED (
+WITH granted AS MATERIALIZED (
+    SELECT locktype, relation, classid, objid, objsubid, mode, pid, virtualtransaction FROM pg_catalog.pg_locks
+    WHERE granted AND database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())
+), asserting AS MATERIALIZED (
     -- pg_locks shows a bigint key as its two halves.
     SELECT (k.classid::bigint << 32) | k.objid::bigint AS key, k.pid, a.usename::text AS role, a.application_name,
            a.xact_start
-    FROM pg_catalog.pg_locks k LEFT JOIN pg_catalog.pg_stat_activity a USING (pid)
-    WHERE k.locktype = 'advisory' AND k.objsubid = 1 AND k.mode = 'ShareLock' AND k.granted
-      AND k.database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())
+    FROM granted k LEFT JOIN pg_catalog.pg_stat_activity a USING (pid)
+    WHERE k.locktype = 'advisory' AND k.objsubid = 1 AND k.mode = 'ShareLock'
+      -- A node shares the key too while it checks for such transactions, but only assert_held goes on to read this view.
+      AND k.virtualtransaction IN (SELECT virtualtransaction FROM granted
+                                   WHERE relation = 'holdfast.live_sequencer'::regclass)
 )
 SELECT lined.lock_name, blocked.*
 FROM (SELECT DISTINCT lock_name FROM holdfast.sequencer WHERE fence IS NULL) lined, LATERAL (

@@ -134,6 +134,18 @@ class BlockingIT extends OpsTest {
     }
 
     @Test
+    void aNodeThatOnlyChecksForSuchTransactionsIsNotBlamed() {
+        alice.hold(lock);
+        bob.enqueue(lock);
+        try (Sql node = ownerSession()) {
+            node.run("BEGIN");
+            node.run("SELECT pg_advisory_xact_lock_shared(holdfast.grant_key(?))", lock);
+
+            assertThat(blocking("reason")).containsExactly(tuple("held"));
+        }
+    }
+
+    @Test
     void rowsGrowWithHoldersPlusWaitersNotWithTheirProduct() {
         Object holder = Rest.json("call", "acquire", "lock", lock, "mode", "shared");
         Object waiter = Rest.json("call", "sequencers", "lock", lock);
