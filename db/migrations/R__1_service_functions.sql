@@ -1,5 +1,6 @@
 -- What the service calls. The rules themselves are in Java; these functions only store what they decided.
 -- Planner settings are pinned because a plan made while a table was empty would otherwise scan it once it is large.
+-- A release that changes a function's arguments must drop the old form here.
 
 CREATE OR REPLACE FUNCTION holdfast.grant_key(lock_name text) RETURNS bigint
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -105,11 +106,12 @@ BEGIN
 
     IF new_locks IS NOT NULL THEN
         -- The checks keep the insert from waiting for another node's uncommitted row of the same name.
+        -- OFFSET 0 keeps the planner from reading all names into a hash table, as it would while they are few.
         WITH inserted AS (
             INSERT INTO holdfast.lock
             SELECT c.* FROM unnest(new_locks) c
             WHERE (SELECT fence FROM holdfast.fence_floor WHERE only_row) <= assumed_floor
-              AND CASE WHEN NOT EXISTS (SELECT FROM holdfast.lock l WHERE l.name = c.name)
+              AND CASE WHEN NOT EXISTS (SELECT FROM holdfast.lock l WHERE l.name = c.name OFFSET 0)
                        THEN pg_try_advisory_xact_lock(holdfast.grant_key(c.name)) END
             ON CONFLICT (name) DO NOTHING
             RETURNING name)

@@ -3,6 +3,11 @@
          xsi:schemaLocation="https://jakarta.ee/xml/ns/jakartaee https://jakarta.ee/xml/ns/jakartaee/web-app_6_0.xsd"
          version="6.0">
   <display-name>Holdfast</display-name>
+  <!-- No bean here lives in a request, session or conversation, so Weld need not set those up for each call. -->
+  <context-param>
+    <param-name>org.jboss.weld.context.mapping</param-name>
+    <param-value>/none</param-value>
+  </context-param>
   <error-page>
     <location>/error</location>
   </error-page>

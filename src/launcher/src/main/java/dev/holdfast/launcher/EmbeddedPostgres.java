@@ -50,6 +50,9 @@ public final class EmbeddedPostgres implements AutoCloseable {
         }
         settings.put("listen_addresses", "127.0.0.1");
         settings.put("unix_socket_directories", "");
+        // Room for a million locks, and for minutes of full load between two checkpoints.
+        settings.put("shared_buffers", "384MB");
+        settings.put("max_wal_size", "4GB");
         settings.put("port", Integer.toString(port));
     }
 

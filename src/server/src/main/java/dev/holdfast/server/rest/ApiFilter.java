@@ -45,13 +45,17 @@ public class ApiFilter extends HttpFilter {
                 Caller caller = engine.bearers().authenticate(request.getHeader("Authorization"));
                 caller.requireSomewhere(Role.READ);
                 engine.requireSchema();
-                new ApiRequest(engine, request, caller, query, startNanos).attach();
+                ApiRequest.setCurrent(new ApiRequest(engine, request, caller, query, startNanos));
             }
         } catch (ProblemException e) {
             Reply.problem(e).send(response);
             return;
         }
-        chain.doFilter(request, response);
+        try {
+            chain.doFilter(request, response);
+        } finally {
+            ApiRequest.setCurrent(null);
+        }
     }
 
     /** The web application goes before the EJBs, and calls that wait must be answered while it is still there. */

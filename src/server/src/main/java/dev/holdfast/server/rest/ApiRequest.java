@@ -7,10 +7,12 @@ import dev.holdfast.protocol.ProblemException;
 import dev.holdfast.server.auth.Caller;
 import dev.holdfast.server.service.Engine;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.ws.rs.container.AsyncResponse;
+import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An authenticated request.
@@ -18,18 +20,22 @@ import java.util.function.Function;
  * @param startNanos when the service began on it, from which {@code validForMs} counts
  */
 record ApiRequest(Engine engine, HttpServletRequest http, Caller caller, Query query, long startNanos) {
-    private static final String ATTRIBUTE = ApiRequest.class.getName();
+    /** Injecting the request into each call costs Jersey more than the rules take. */
+    private static final ThreadLocal<@Nullable ApiRequest> CURRENT = new ThreadLocal<>();
+
     private static final String JOSE = "application/jose";
     /** About what a socket takes without waiting for its reader. */
     private static final int SHORT_REPLY_BYTES = 64 * 1024;
 
-    void attach() {
-        http.setAttribute(ATTRIBUTE, this);
+    /** Makes this thread's request known to the resources, or with null ends that. */
+    static void setCurrent(@Nullable ApiRequest request) {
+        CURRENT.set(request);
     }
 
-    /** The request, which may have these query parameters and no others. */
-    static ApiRequest of(HttpServletRequest http, String... parameters) {
-        if (!(http.getAttribute(ATTRIBUTE) instanceof ApiRequest request)) {
+    /** This thread's request, which may have these query parameters and no others. */
+    static ApiRequest current(String... parameters) {
+        ApiRequest request = CURRENT.get();
+        if (request == null) {
             throw new ProblemException(ErrorCode.UNAUTHENTICATED, "This call needs a bearer token");
         }
         request.query.allowOnly(parameters);
@@ -60,8 +66,16 @@ record ApiRequest(Engine engine, HttpServletRequest http, Caller caller, Query q
         }
     }
 
-    /** Replies once the work is done, and not on the thread that finished it, which is the committer's. */
-    <T> void replyWhen(CompletableFuture<T> work, AsyncResponse response, Function<T, Reply> render) {
+    /**
+     * The reply to work that may be done already, in which case the server need not suspend the request. If it is not,
+     * the reply is written by another thread than the committer that finishes it.
+     */
+    <T> CompletionStage<Response> replyWhen(CompletableFuture<T> work, Function<T, Reply> render) {
+        if (work.isDone()) {
+            return CompletableFuture.completedFuture(
+                    Reply.of(() -> render.apply(work.join())).toResponse());
+        }
+        CompletableFuture<Response> response = new CompletableFuture<>();
         var unused = work.thenAcceptAsync(result -> send(render.apply(result), response), engine.replies())
                 .exceptionallyAsync(
                         failure -> {
@@ -69,14 +83,15 @@ record ApiRequest(Engine engine, HttpServletRequest http, Caller caller, Query q
                             return null;
                         },
                         engine.replies());
+        return response;
     }
 
-    private void send(Reply reply, AsyncResponse response) {
+    private void send(Reply reply, CompletableFuture<Response> response) {
         byte[] body = reply.body().toJson();
         if (body.length <= SHORT_REPLY_BYTES) {
-            response.resume(reply.toResponse(body));
+            response.complete(reply.toResponse(body));
         } else {
-            engine.streams().execute(() -> response.resume(reply.toResponse(body)));
+            engine.streams().execute(() -> response.complete(reply.toResponse(body)));
         }
     }
 }

@@ -9,7 +9,6 @@ import dev.holdfast.server.store.Reading;
 import dev.holdfast.server.store.Timestamps;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -31,8 +30,8 @@ public class LeaseResource {
     private LeaseService leases;
 
     @POST
-    public Response create(@Context HttpServletRequest http) {
-        ApiRequest request = request(http);
+    public Response create() {
+        ApiRequest request = request();
         long ttlMs = request.body().allowOnly(Set.of("ttlMs")).number("ttlMs", Limits.DEFAULT_TTL_MS);
         Limits.ttl(ttlMs);
         return new Reply(201, info(leases.create(request.caller(), ttlMs), request)).toResponse();
@@ -40,8 +39,8 @@ public class LeaseResource {
 
     @POST
     @Path("{id}/keep-alive")
-    public Response keepAlive(@Context HttpServletRequest http, @PathParam("id") String id) {
-        ApiRequest request = request(http);
+    public Response keepAlive(@PathParam("id") String id) {
+        ApiRequest request = request();
         request.body().allowOnly(Set.of());
         return Reply.ok(info(leases.renew(request.caller(), LeaseIds.parse(id)), request))
                 .toResponse();
@@ -49,26 +48,22 @@ public class LeaseResource {
 
     @DELETE
     @Path("{id}")
-    public Response delete(@Context HttpServletRequest http, @PathParam("id") String id) {
-        leases.delete(request(http).caller(), LeaseIds.parse(id));
+    public Response delete(@PathParam("id") String id) {
+        leases.delete(request().caller(), LeaseIds.parse(id));
         return Reply.NO_CONTENT.toResponse();
     }
 
     @GET
     @Path("{id}/events")
     @Produces(MediaType.SERVER_SENT_EVENTS)
-    public void events(
-            @Context HttpServletRequest http,
-            @PathParam("id") String id,
-            @Context SseEventSink sink,
-            @Context Sse sse) {
-        ApiRequest request = request(http);
+    public void events(@PathParam("id") String id, @Context SseEventSink sink, @Context Sse sse) {
+        ApiRequest request = request();
         long lease = LeaseIds.parse(id);
         leases.follow(lease, new LeaseStream(request, sink, sse, LeaseIds.format(lease)));
     }
 
-    private static ApiRequest request(HttpServletRequest http) {
-        ApiRequest request = ApiRequest.of(http);
+    private static ApiRequest request() {
+        ApiRequest request = ApiRequest.current();
         request.caller().requireSomewhere(Role.LOCK);
         return request;
     }

@@ -19,15 +19,12 @@ import dev.holdfast.server.auth.Role;
 import dev.holdfast.server.service.LockService;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.container.AsyncResponse;
-import jakarta.ws.rs.container.Suspended;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
@@ -35,6 +32,7 @@ import jakarta.ws.rs.sse.Sse;
 import jakarta.ws.rs.sse.SseEventSink;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** The calls on locks as a whole. */
@@ -46,51 +44,50 @@ public class LockResource {
 
     @GET
     @Path("lock")
-    public void inspect(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        ApiRequest request = ApiRequest.of(http, "name");
-        run(request, response, new Inspect(nameFor(Role.READ, request)));
+    public CompletionStage<Response> inspect() {
+        ApiRequest request = ApiRequest.current("name");
+        return run(request, new Inspect(nameFor(Role.READ, request)));
     }
 
     @PUT
     @Path("lock")
-    public void configure(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        ApiRequest request = ApiRequest.of(http, "name");
+    public CompletionStage<Response> configure() {
+        ApiRequest request = ApiRequest.current("name");
         Caller caller = request.caller();
         String name = nameFor(Role.LOCK, request);
         Settings settings = settings(
                 LockSettings.read(request.body().allowOnly(LockSettings.FIELDS)),
                 request.engine().settings().rules());
-        run(request, response, new Configure(name, settings, caller.clientId(), caller.may(Role.ADMIN, name)));
+        return run(request, new Configure(name, settings, caller.clientId(), caller.may(Role.ADMIN, name)));
     }
 
     @DELETE
     @Path("lock")
-    public void delete(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        ApiRequest request = ApiRequest.of(http, "name");
+    public CompletionStage<Response> delete() {
+        ApiRequest request = ApiRequest.current("name");
         Caller caller = request.caller();
         String name = nameFor(Role.LOCK, request);
-        run(request, response, new Delete(name, caller.clientId(), caller.may(Role.ADMIN, name)));
+        return run(request, new Delete(name, caller.clientId(), caller.may(Role.ADMIN, name)));
     }
 
     @POST
     @Path("evict")
-    public void evict(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        ApiRequest request = ApiRequest.of(http);
+    public CompletionStage<Response> evict() {
+        ApiRequest request = ApiRequest.current();
         JsonObject body = request.body().allowOnly(Set.of("lock", "sequencer", "now"));
         String name = Limits.name("lock", body.string("lock"));
         Long sequencer = body.optionalNumber("sequencer");
         Limits.range("sequencer", sequencer, 1, Long.MAX_VALUE);
         request.caller().require(Role.ADMIN, name);
-        run(
+        return run(
                 request,
-                response,
                 new Evict(name, sequencer, body.flag("now"), request.caller().clientId()));
     }
 
     @GET
     @Path("locks")
-    public Response list(@Context HttpServletRequest http) {
-        ApiRequest request = ApiRequest.of(http, "prefix", "state", "limit", "after");
+    public Response list() {
+        ApiRequest request = ApiRequest.current("prefix", "state", "limit", "after");
         Query query = request.query();
         return Reply.ok(locks.list(
                         request.caller(),
@@ -103,8 +100,8 @@ public class LockResource {
 
     @GET
     @Path("history")
-    public Response history(@Context HttpServletRequest http) {
-        ApiRequest request = ApiRequest.of(http, "name", "limit", "before");
+    public Response history() {
+        ApiRequest request = ApiRequest.current("name", "limit", "before");
         Query query = request.query();
         String name = query.has("name") ? nameFor(Role.READ, request) : null;
         long before = query.number("before", Long.MAX_VALUE, 1, Long.MAX_VALUE);
@@ -115,8 +112,8 @@ public class LockResource {
     @GET
     @Path("watch")
     @Produces(MediaType.SERVER_SENT_EVENTS)
-    public void watch(@Context HttpServletRequest http, @Context SseEventSink sink, @Context Sse sse) {
-        ApiRequest request = ApiRequest.of(http, "name");
+    public void watch(@Context SseEventSink sink, @Context Sse sse) {
+        ApiRequest request = ApiRequest.current("name");
         locks.watch(nameFor(Role.READ, request), new WatchStream(request, sink, sse));
     }
 
@@ -126,8 +123,8 @@ public class LockResource {
         return name;
     }
 
-    private void run(ApiRequest request, AsyncResponse response, Command command) {
-        request.replyWhen(locks.run(request.caller(), command), response, answer -> reply(answer.outcome()));
+    private CompletionStage<Response> run(ApiRequest request, Command command) {
+        return request.replyWhen(locks.run(request.caller(), command), answer -> reply(answer.outcome()));
     }
 
     private static Reply reply(Outcome outcome) {

@@ -4,11 +4,9 @@ import dev.holdfast.server.auth.Role;
 import dev.holdfast.server.service.Node;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import java.util.Set;
 
@@ -28,15 +26,15 @@ public class NodeResource {
 
     @GET
     @Path("metrics")
-    public Response metrics(@Context HttpServletRequest http) {
-        return Response.ok(ApiRequest.of(http).engine().metrics(), "text/plain; version=0.0.4; charset=utf-8")
+    public Response metrics() {
+        return Response.ok(ApiRequest.current().engine().metrics(), "text/plain; version=0.0.4; charset=utf-8")
                 .build();
     }
 
     @POST
     @Path("rotate-key")
-    public Response rotateKey(@Context HttpServletRequest http) {
-        ApiRequest request = ApiRequest.of(http);
+    public Response rotateKey() {
+        ApiRequest request = ApiRequest.current();
         request.caller().requireEverywhere(Role.ADMIN);
         request.body().allowOnly(Set.of());
         String kid = String.valueOf(request.engine().tokens().rotate());

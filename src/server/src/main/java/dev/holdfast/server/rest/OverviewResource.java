@@ -2,10 +2,8 @@ package dev.holdfast.server.rest;
 
 import dev.holdfast.server.store.Overview;
 import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import java.util.List;
@@ -16,8 +14,8 @@ import java.util.List;
 public class OverviewResource {
     @GET
     @Path("contention")
-    public Response contention(@Context HttpServletRequest http) {
-        ApiRequest request = ApiRequest.of(http, "prefix", "limit");
+    public Response contention() {
+        ApiRequest request = ApiRequest.current("prefix", "limit");
         Query query = request.query();
         List<Overview.HotLock> locks = request.engine()
                 .overview()
@@ -27,8 +25,8 @@ public class OverviewResource {
 
     @GET
     @Path("time")
-    public Response time(@Context HttpServletRequest http) {
-        Instant now = ApiRequest.of(http).engine().overview().now();
+    public Response time() {
+        Instant now = ApiRequest.current().engine().overview().now();
         return Reply.ok(out -> out.put("now", now)).toResponse();
     }
 }

@@ -10,17 +10,15 @@ import dev.holdfast.server.service.Answer;
 import dev.holdfast.server.service.LockService;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.container.AsyncResponse;
-import jakarta.ws.rs.container.Suspended;
-import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
 /** The calls on sequencers, alone or in a batch. */
@@ -32,61 +30,61 @@ public class SequencerResource {
 
     @POST
     @Path("acquire")
-    public void acquire(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        run("acquire", http, response);
+    public CompletionStage<Response> acquire() {
+        return run("acquire");
     }
 
     @POST
     @Path("sequencers")
-    public void enqueue(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        run("sequencers", http, response);
+    public CompletionStage<Response> enqueue() {
+        return run("sequencers");
     }
 
     @POST
     @Path("keep-alive")
-    public void keepAlive(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        run("keep-alive", http, response);
+    public CompletionStage<Response> keepAlive() {
+        return run("keep-alive");
     }
 
     @POST
     @Path("release")
-    public void release(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        run("release", http, response);
+    public CompletionStage<Response> release() {
+        return run("release");
     }
 
     @POST
     @Path("revoke")
-    public void revoke(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        run("revoke", http, response);
+    public CompletionStage<Response> revoke() {
+        return run("revoke");
     }
 
     @POST
     @Path("in-use")
-    public void inUse(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        run("in-use", http, response);
+    public CompletionStage<Response> inUse() {
+        return run("in-use");
     }
 
     @POST
     @Path("validate")
-    public void validate(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        run("validate", http, response);
+    public CompletionStage<Response> validate() {
+        return run("validate");
     }
 
-    private void run(String name, HttpServletRequest http, AsyncResponse response) {
+    private CompletionStage<Response> run(String name) {
         try {
-            ApiRequest request = ApiRequest.of(http);
+            ApiRequest request = ApiRequest.current();
             Call call = Call.read(name, request.body());
             CompletableFuture<Answer> answer = locks.run(request.caller(), new Commands(request).of(call));
-            request.replyWhen(answer, response, done -> new CallReplies(request, false).of(call, done));
+            return request.replyWhen(answer, done -> new CallReplies(request, false).of(call, done));
         } catch (RuntimeException e) {
-            response.resume(CallReplies.failure(e).toResponse());
+            return CompletableFuture.completedFuture(CallReplies.failure(e).toResponse());
         }
     }
 
     @POST
     @Path("batch")
-    public void batch(@Context HttpServletRequest http, @Suspended AsyncResponse response) {
-        ApiRequest request = ApiRequest.of(http);
+    public CompletionStage<Response> batch() {
+        ApiRequest request = ApiRequest.current();
         JsonObject body = request.body().allowOnly(Set.of("calls"));
         List<JsonObject> items = body.objects("calls");
         if (!body.has("calls") || items.size() > Limits.CALLS_PER_BATCH) {
@@ -109,7 +107,7 @@ public class SequencerResource {
         }
         List<CompletableFuture<Answer>> answers = locks.runAll(commands);
         CompletableFuture<?> settled = CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new));
-        request.replyWhen(settled.handle((done, failure) -> answers.iterator()), response, next -> {
+        return request.replyWhen(settled.handle((done, failure) -> answers.iterator()), next -> {
             List<JsonValue> bodies = new ArrayList<>(results.size());
             results.forEach(result -> bodies.add(result.apply(next).inBatch()));
             return Reply.ok(out -> out.put("results", bodies));

@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Future;
 
-/** Looks at a lock the moment it is due, rather than at the timer's next sweep. For the committer's thread alone. */
+/** Looks at a lock the moment it is due, rather than at the timer's next sweep. For the committer alone. */
 final class Alarms {
     private static final long KEEP_UNUSED_MS = 2_000;
 

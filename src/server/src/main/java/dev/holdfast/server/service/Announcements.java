@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 /**
  * Sends the {@code granted} event for grants that were answered at once. The reply may have reached nobody, as with a
  * delayed duplicate, and the lease would then renew the hold for ever. A batch's grants are announced only if they
- * last a while, which spares the many that do not. For the committer's thread alone.
+ * last a while, which spares the many that do not. For the committer alone.
  */
 final class Announcements {
     private static final long DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(1_500);

@@ -13,19 +13,25 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Group commit: one thread takes whatever has queued while the last commit ran, and commits it together. It tries the
- * short cut first; what that cannot do takes the locked path; and what meets a locked row is put off, so that it never
- * holds up the rest.
+ * Group commit: takes whatever has queued while the last commit ran, and commits it together. It tries the short cut
+ * first; what that cannot do takes the locked path; and what meets a locked row is put off, so that it never holds up
+ * the rest.
+ *
+ * <p>One thread at a time has the committer's turn: a caller who finds it free, or else a thread of its own.
  */
 final class Committer implements Runnable {
     private static final System.Logger LOG = System.getLogger(Committer.class.getName());
     private static final long FIRST_RETRY_MICROS = 200;
     private static final int MAX_RETRY_DOUBLINGS = 8;
+    private static final long LINGER_MS = 20;
+    /** Fewer than either server has request threads, so that a slow database cannot take them all. */
+    private static final int MAX_LINGERING = 24;
 
     private record Attempt(Decision decision, StepWrite.Result result) {}
 
@@ -33,6 +39,7 @@ final class Committer implements Runnable {
     private final LockStore store;
     private final Dispatch dispatch;
     private final ShortCut shortCut;
+    private final Semaphore lingering = new Semaphore(MAX_LINGERING);
     private final Set<Job> deferred = new HashSet<>();
 
     Committer(NodeSettings settings, LockStore store, DatabaseClock clock, Dispatch dispatch) {
@@ -56,19 +63,39 @@ final class Committer implements Runnable {
         }
     }
 
+    /**
+     * Queues a request's jobs, and stays a moment for their commit. Most are done by then, which spares two hand-overs
+     * between threads and the cost of suspending the request.
+     */
+    void submit(List<Job> jobs) {
+        Inbox.Batch batch = dispatch.inbox.offer(jobs);
+        if (batch != null) {
+            run(batch);
+        } else if (!jobs.isEmpty() && lingering.tryAcquire()) {
+            try {
+                jobs.get(jobs.size() - 1).awaitFirstLook(LINGER_MS);
+            } finally {
+                lingering.release();
+            }
+        }
+    }
+
     private void run(Inbox.Batch batch) {
         try {
             batch.tasks().forEach(Runnable::run);
             List<Job> jobs = notOverdue(batch.jobs());
             commitLocked(settings.shortCut() && !jobs.isEmpty() ? commitUnlocked(jobs, true) : jobs);
         } catch (RuntimeException | Error e) {
-            // The thread must live on, whatever went wrong: without it nothing is ever answered again.
+            // The committer must live on, whatever went wrong: without it nothing is ever answered again.
             LOG.log(e instanceof StoreException ? Level.DEBUG : Level.ERROR, "A batch failed", e);
             // The commit may have gone through all the same, with events that nobody here has heard.
             dispatch.mayHaveMissedNews.set(true);
             for (Job job : batch.jobs()) {
                 job.fail(ErrorCode.UNAVAILABLE, StoreException.FOR_CALLERS);
             }
+        } finally {
+            dispatch.inbox.finish();
+            batch.jobs().forEach(Job::markLookedAt);
         }
     }
 

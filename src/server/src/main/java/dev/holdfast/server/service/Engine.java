@@ -28,6 +28,7 @@ public final class Engine {
     final Database database;
     final LeaseStore leases;
     final Dispatch dispatch;
+    final Committer committer;
 
     private final Bearers bearers;
     private final LockTokens tokens;
@@ -48,7 +49,8 @@ public final class Engine {
         Threads threads = new Threads();
         dispatch = new Dispatch(threads, database.clock(), leases);
         link = new Link(database, dispatch, prepared ? null : this::prepare);
-        committerThread = Threads.start("holdfast-commit", new Committer(settings, store, database.clock(), dispatch));
+        committer = new Committer(settings, store, database.clock(), dispatch);
+        committerThread = Threads.start("holdfast-commit", committer);
         linkThread = Threads.start("holdfast-link", link);
         threads.every(STREAM_TICK_MS, this::tendStreams);
         threads.every(STREAM_TICK_MS, dispatch.streams::tick);

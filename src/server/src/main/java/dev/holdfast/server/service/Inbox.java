@@ -24,7 +24,7 @@ final class Inbox {
     /**
      * What the committer does next.
      *
-     * @param tasks to run on its thread, before the jobs
+     * @param tasks to run before the jobs
      */
     record Batch(List<Runnable> tasks, List<Job> jobs) {}
 
@@ -32,9 +32,17 @@ final class Inbox {
     private final Deque<Job> newWork = new ArrayDeque<>();
     private final List<Runnable> tasks = new ArrayList<>();
     private boolean closed;
+    /** Whether some thread has the committer's turn. */
+    private boolean taken;
 
-    /** Queues one request's jobs, keeping their order, or refuses those for which there is no room. */
-    void offer(List<Job> jobs) {
+    /**
+     * Queues one request's jobs, keeping their order, or refuses those for which there is no room.
+     *
+     * @return if nobody is committing, a batch for the caller to commit, after which it calls {@link #finish}
+     */
+    @Nullable
+    Batch offer(List<Job> jobs) {
+        Batch batch;
         List<Job> refused = new ArrayList<>(0);
         boolean anyNewWork = jobs.stream().anyMatch(job -> job.command.isNewWork());
         boolean stopping;
@@ -50,13 +58,14 @@ final class Inbox {
                     refused.add(job);
                 }
             }
-            notifyAll();
+            batch = taken || isEmpty() ? null : drain();
         }
         for (Job job : refused) {
             job.fail(
                     stopping ? ErrorCode.UNAVAILABLE : ErrorCode.OVERLOADED,
                     stopping ? STOPPING : "This node has more work queued than it can do; retry later");
         }
+        return batch;
     }
 
     /** Queues jobs that are the node's own, or were admitted once already. */
@@ -64,7 +73,7 @@ final class Inbox {
         synchronized (this) {
             if (!closed) {
                 urgent.addAll(jobs);
-                notifyAll();
+                wakeCommitter();
                 return;
             }
         }
@@ -103,20 +112,43 @@ final class Inbox {
                 .thenCompose(done -> trickle(commands.subList(count, commands.size()), listener));
     }
 
-    /** Runs a task on the committer's thread, after everything that has been committed so far was delivered. */
+    /** Runs a task in the committer's turn, after everything that has been committed so far was delivered. */
     synchronized void execute(Runnable task) {
         tasks.add(task);
-        notifyAll();
+        wakeCommitter();
     }
 
     /** Waits for work, and takes whatever has queued. Returns null once it is closed and empty. */
     synchronized @Nullable Batch take() throws InterruptedException {
-        while (urgent.isEmpty() && newWork.isEmpty() && tasks.isEmpty()) {
-            if (closed) {
+        while (taken || isEmpty()) {
+            if (closed && !taken) {
                 return null;
             }
             wait();
         }
+        return drain();
+    }
+
+    /** Ends the turn that came with a batch. */
+    synchronized void finish() {
+        taken = false;
+        if (closed || !isEmpty()) {
+            notifyAll();
+        }
+    }
+
+    private void wakeCommitter() {
+        if (!taken) {
+            notifyAll();
+        }
+    }
+
+    private boolean isEmpty() {
+        return urgent.isEmpty() && newWork.isEmpty() && tasks.isEmpty();
+    }
+
+    private Batch drain() {
+        taken = true;
         Batch batch = new Batch(List.copyOf(tasks), new ArrayList<>());
         tasks.clear();
         int room = move(urgent, batch.jobs, LOCKS_PER_BATCH - LOCKS_FOR_NEW_WORK);

@@ -4,9 +4,10 @@ import dev.holdfast.core.Command;
 import dev.holdfast.protocol.ErrorCode;
 import dev.holdfast.protocol.ProblemException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** A command on its way to a commit. Its future completes on the committer's thread, so listeners must be quick. */
+/** A command on its way to a commit. Its future completes in the committer's turn, so listeners must be quick. */
 final class Job {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
@@ -22,6 +23,7 @@ final class Job {
     final Origin origin;
     final CompletableFuture<Answer> answer = new CompletableFuture<>();
     private final long createdNanos = System.nanoTime();
+    private final CountDownLatch lookedAt = new CountDownLatch(1);
     int deferrals;
 
     Job(Command command, Origin origin) {
@@ -35,5 +37,19 @@ final class Job {
 
     void fail(ErrorCode code, String detail) {
         answer.completeExceptionally(new ProblemException(code, detail));
+        markLookedAt();
+    }
+
+    void markLookedAt() {
+        lookedAt.countDown();
+    }
+
+    /** Waits at most this long for it to be answered, parked or put off. */
+    void awaitFirstLook(long millis) {
+        try {
+            boolean unused = lookedAt.await(millis, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

@@ -32,11 +32,13 @@ public class LockService {
     private Node node;
 
     private Dispatch dispatch;
+    private Committer committer;
     private Listings listings;
 
     @PostConstruct
     void start() {
         dispatch = node.engine().dispatch;
+        committer = node.engine().committer;
         listings = new Listings(node.engine().database);
     }
 
@@ -46,7 +48,7 @@ public class LockService {
             dispatch.waits.requireRoomFor(caller.clientId());
         }
         Job job = new Job(command, Job.Origin.CALL);
-        dispatch.inbox.offer(List.of(job));
+        committer.submit(List.of(job));
         return job.answer;
     }
 
@@ -55,7 +57,7 @@ public class LockService {
         List<Job> jobs = commands.stream()
                 .map(command -> new Job(command, Job.Origin.BATCH))
                 .toList();
-        dispatch.inbox.offer(jobs);
+        committer.submit(jobs);
         return jobs.stream().map(job -> job.answer).toList();
     }
 

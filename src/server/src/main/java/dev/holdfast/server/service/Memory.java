@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The last committed state of recent locks and live leases. It is only a guess at the present: the write checks it.
- * The locks are for the committer's thread alone.
+ * The locks are for the committer alone.
  */
 final class Memory {
     private static final int BYTES_PER_LOCK = 500;

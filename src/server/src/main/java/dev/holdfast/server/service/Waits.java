@@ -22,7 +22,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Calls that wait for a lock, with no thread or transaction. Only the counts are for other threads than the committer's. */
+/** Calls that wait for a lock, with no thread or transaction. All but the counts are for the committer alone. */
 final class Waits {
     private static final int MAX_PER_CLIENT = 20_000;
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
