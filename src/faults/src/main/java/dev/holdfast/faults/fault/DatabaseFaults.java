@@ -37,6 +37,27 @@ final class DatabaseFaults {
         }
     }
 
+    /**
+     * Stalls a lease's last-moment renewal between its write and its commit, until after the old expiry. A slow standby
+     * would also slow the node that must find the lease expired meanwhile.
+     */
+    static String stallRenewals(Stage stage) throws InterruptedException {
+        stage.postgres().sql("""
+                CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS $$
+                BEGIN
+                    PERFORM pg_sleep_until(OLD.expires_at + interval '600 ms');
+                    RETURN NULL;
+                END $$;
+                CREATE TRIGGER stall AFTER UPDATE ON holdfast.lease FOR EACH ROW
+                WHEN (NEW.expires_at > OLD.expires_at AND OLD.expires_at < clock_timestamp() + interval '300 ms')
+                EXECUTE FUNCTION stall()""");
+        try {
+            return "for " + stage.last(1_500, 2_500) + " ms";
+        } finally {
+            stage.postgres().sql("DROP FUNCTION stall CASCADE");
+        }
+    }
+
     static String endSessions(Stage stage) {
         String end = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE 'holdfast%'";
         return stage.postgres().sql(end).size() + " of the nodes' sessions";

@@ -11,6 +11,7 @@ public enum Fault {
     STOP_DATABASE,
     FAIL_OVER,
     SLOW_STANDBY,
+    STALL_RENEWALS,
     END_SESSIONS,
     LOCK_ROWS,
     DROP_REPLIES,
@@ -43,6 +44,7 @@ public enum Fault {
             case STOP_DATABASE -> DatabaseFaults.stop(stage);
             case FAIL_OVER -> DatabaseFaults.failOver(stage);
             case SLOW_STANDBY -> DatabaseFaults.slowStandby(stage);
+            case STALL_RENEWALS -> DatabaseFaults.stallRenewals(stage);
             case END_SESSIONS -> DatabaseFaults.endSessions(stage);
             case LOCK_ROWS -> DatabaseFaults.lockRows(stage);
             case DROP_REPLIES -> NetworkFaults.dropReplies(stage);
