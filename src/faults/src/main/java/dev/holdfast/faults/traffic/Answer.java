@@ -17,11 +17,19 @@ record Answer(Outcome outcome, JsonObject body, String detail) {
         try {
             return of(reply.status(), reply.text().isEmpty() && reply.status() < 300 ? NOTHING : reply.json());
         } catch (ProblemException notJson) {
-            // The application server answers for itself while the WAR is not deployed.
-            return reply.status() == 404 || reply.status() == 503
+            return isWithoutApplication(reply)
                     ? unknown("no application")
                     : new Answer(Outcome.UNEXPECTED, NOTHING, reply.toString());
         }
+    }
+
+    /** A server answers for itself while the WAR is not deployed. Payara does so with 403, or with an empty 500. */
+    private static boolean isWithoutApplication(Reply reply) {
+        return switch (reply.status()) {
+            case 403, 404, 503 -> true;
+            case 500 -> reply.text().isBlank();
+            default -> false;
+        };
     }
 
     static Answer of(long status, JsonObject body) {
