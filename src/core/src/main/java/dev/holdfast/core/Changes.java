@@ -19,6 +19,7 @@ public final class Changes {
     final List<Ended> ended = new ArrayList<>(0);
     final List<Event> events = new ArrayList<>(0);
     final List<Sequencer> grants = new ArrayList<>(1);
+    int recalls;
     boolean mustWrite;
     boolean vouches;
     boolean holdersChanged;
@@ -49,6 +50,11 @@ public final class Changes {
     /** The sequencers that were granted, in order. */
     public List<Sequencer> grants() {
         return grants;
+    }
+
+    /** How many holders came to have someone in line behind them. */
+    public int recalls() {
+        return recalls;
     }
 
     public boolean holdersChanged() {

@@ -23,6 +23,7 @@ final class Desk {
     private final List<Sequencer> newHolders = new ArrayList<>(1);
     private final List<Long> unsettled = new ArrayList<>(4);
     private boolean settled;
+    private long fenceAtRest;
     private long answeredId;
 
     Desk(Step step, Lock lock, boolean guarded) {
@@ -32,6 +33,7 @@ final class Desk {
         this.now = step.now();
         this.guarded = guarded;
         this.opened = lock.header();
+        this.fenceAtRest = lock.lastFence;
     }
 
     /** Brings the lock to rest: afterwards nothing is left to expire, grant or recall at this instant. */
@@ -45,12 +47,19 @@ final class Desk {
             List<Sequencer> recalled = Recalls.update(this, newHolders);
             Expiry.noteDeadlines(this);
             unsettled.clear();
-            // Told last, so that the news of a grant already says whether someone is in line behind it.
+            // Told last, so that the news of a grant says whether someone is behind it, and needs no recall.
             for (Sequencer holder : newHolders) {
                 tell(Event.Kind.GRANTED, Objects.requireNonNull(line.find(holder.number())));
             }
+            for (Sequencer holder : recalled) {
+                Sequencer.Grant grant = Objects.requireNonNull(holder.grant());
+                if (grant.fence() <= fenceAtRest) {
+                    tell(Event.Kind.RECALLED, holder);
+                }
+            }
+            changes.recalls += recalled.size();
             newHolders.clear();
-            recalled.forEach(holder -> tell(Event.Kind.RECALLED, holder));
+            fenceAtRest = lock.lastFence;
             settled = true;
         }
     }

@@ -13,6 +13,7 @@ public record Event(Kind kind, Place place, @Nullable Ending ending, List<Deadlo
 
     /** What happened. */
     public enum Kind {
+        /** It stands for a recall too, if its place says so. */
         GRANTED,
         RECALLED,
         LOST,

@@ -68,10 +68,16 @@ final class Committer implements Runnable {
      * between threads and the cost of suspending the request.
      */
     void submit(List<Job> jobs) {
-        Inbox.Batch batch = dispatch.inbox.offer(jobs);
+        // One who joins a line loses nothing by a moment's delay, and a commit of its own would hold up the next
+        // release.
+        boolean patient = jobs.size() == 1
+                && jobs.get(0).command.mayCreate()
+                && jobs.get(0).command.mayWait()
+                && dispatch.memory.hadLine(jobs.get(0).command.locks().get(0));
+        Inbox.Batch batch = dispatch.inbox.offer(jobs, patient);
         if (batch != null) {
             run(batch);
-        } else if (!jobs.isEmpty() && lingering.tryAcquire()) {
+        } else if (!patient && !jobs.isEmpty() && lingering.tryAcquire()) {
             try {
                 jobs.get(jobs.size() - 1).awaitFirstLook(LINGER_MS);
             } finally {

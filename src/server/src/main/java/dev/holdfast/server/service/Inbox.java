@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,8 @@ final class Inbox {
     /** The share of a batch that is kept for new work, so that it never starves. */
     private static final int LOCKS_FOR_NEW_WORK = 100;
 
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
     /**
      * What the committer does next.
      *
@@ -34,20 +37,29 @@ final class Inbox {
     private boolean closed;
     /** Whether some thread has the committer's turn. */
     private boolean taken;
+    /** Whether anything queued should be committed at once, rather than by {@link #patientUntilNanos}. */
+    private boolean pressing;
+
+    private long patientUntilNanos;
 
     /**
      * Queues one request's jobs, keeping their order, or refuses those for which there is no room.
      *
+     * @param patient whether they may as well wait a moment, to share the next commit
      * @return if nobody is committing, a batch for the caller to commit, after which it calls {@link #finish}
      */
     @Nullable
-    Batch offer(List<Job> jobs) {
+    Batch offer(List<Job> jobs, boolean patient) {
         Batch batch;
         List<Job> refused = new ArrayList<>(0);
         boolean anyNewWork = jobs.stream().anyMatch(job -> job.command.isNewWork());
         boolean stopping;
         synchronized (this) {
             stopping = closed;
+            if (patient && isEmpty()) {
+                patientUntilNanos = System.nanoTime() + PATIENCE_NANOS;
+                wakeCommitter();
+            }
             boolean asNewWork = anyNewWork && newWork.size() < MAX_NEW_WORK;
             for (Job job : jobs) {
                 if (!closed && asNewWork) {
@@ -58,7 +70,8 @@ final class Inbox {
                     refused.add(job);
                 }
             }
-            batch = taken || isEmpty() ? null : drain();
+            pressing |= !patient && !isEmpty();
+            batch = taken || !pressing ? null : drain();
         }
         for (Job job : refused) {
             job.fail(
@@ -73,6 +86,7 @@ final class Inbox {
         synchronized (this) {
             if (!closed) {
                 urgent.addAll(jobs);
+                pressing = true;
                 wakeCommitter();
                 return;
             }
@@ -115,18 +129,24 @@ final class Inbox {
     /** Runs a task in the committer's turn, after everything that has been committed so far was delivered. */
     synchronized void execute(Runnable task) {
         tasks.add(task);
+        pressing = true;
         wakeCommitter();
     }
 
     /** Waits for work, and takes whatever has queued. Returns null once it is closed and empty. */
     synchronized @Nullable Batch take() throws InterruptedException {
-        while (taken || isEmpty()) {
-            if (closed && !taken) {
+        while (true) {
+            long patience = pressing || closed ? 0 : patientUntilNanos - System.nanoTime();
+            if (taken || (isEmpty() && !closed)) {
+                wait();
+            } else if (isEmpty()) {
                 return null;
+            } else if (patience > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, patience);
+            } else {
+                return drain();
             }
-            wait();
         }
-        return drain();
     }
 
     /** Ends the turn that came with a batch. */
@@ -153,6 +173,7 @@ final class Inbox {
         tasks.clear();
         int room = move(urgent, batch.jobs, LOCKS_PER_BATCH - LOCKS_FOR_NEW_WORK);
         move(newWork, batch.jobs, Math.max(0, room) + LOCKS_FOR_NEW_WORK);
+        pressing = !isEmpty();
         return batch;
     }
 

@@ -78,14 +78,7 @@ final class LeaseStreams {
                 subscriber.lost(
                         new Hint(Hint.Kind.LOST, cap.lock(), 0, cap.number(), lease, cap.claimId(), ending, List.of()));
             }
-            var unused = survey(store.locksOf(lease), lease, place -> {
-                        if (place.sequencer().held()) {
-                            subscriber.standing("granted", place);
-                        }
-                        if (place.recalled()) {
-                            subscriber.standing("recalled", place);
-                        }
-                    })
+            var unused = survey(store.locksOf(lease), lease, place -> tellHold(subscriber, place))
                     .thenRun(() -> subscriber.comment("ready"));
         } catch (StoreException e) {
             subscriber.close();
@@ -110,7 +103,16 @@ final class LeaseStreams {
     }
 
     void granted(Place place) {
-        tell("granted", place);
+        subscribersOf(place.sequencer().claim().lease()).forEach(subscriber -> tellHold(subscriber, place));
+    }
+
+    private static void tellHold(Subscriber.OfLease subscriber, Place place) {
+        if (place.sequencer().held()) {
+            subscriber.standing("granted", place);
+        }
+        if (place.recalled()) {
+            subscriber.standing("recalled", place);
+        }
     }
 
     void recalled(Place place) {
@@ -125,10 +127,11 @@ final class LeaseStreams {
     void confirm(Hint hint) {
         if (has(hint.lease())) {
             var unused = survey(List.of(hint.lock()), hint.lease(), place -> {
-                boolean stands =
-                        hint.kind() == Hint.Kind.GRANTED ? place.sequencer().held() : place.recalled();
-                if (stands && place.sequencer().id() == hint.sequencerId()) {
-                    tell(hint.kind().text(), place);
+                boolean isTheOne = place.sequencer().id() == hint.sequencerId();
+                if (isTheOne && hint.kind() == Hint.Kind.GRANTED) {
+                    granted(place);
+                } else if (isTheOne && place.recalled()) {
+                    recalled(place);
                 }
             });
         }

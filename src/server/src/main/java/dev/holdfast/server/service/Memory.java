@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.holdfast.core.Lease;
 import dev.holdfast.core.Lock;
 import dev.holdfast.server.store.StoredLock;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,6 +25,11 @@ final class Memory {
     private final Map<String, Entry> locks = new LinkedHashMap<>();
     private final Cache<Long, Lease> leases =
             Caffeine.newBuilder().maximumSize(100_000).executor(Runnable::run).build();
+    private final Cache<String, Boolean> lined = Caffeine.newBuilder()
+            .maximumSize(10_000)
+            .expireAfterWrite(Duration.ofMillis(100))
+            .executor(Runnable::run)
+            .build();
     private long bytes;
 
     /** Takes a lock out, because a step changes it in place: only a commit puts it back. */
@@ -48,6 +54,9 @@ final class Memory {
         long size = BYTES_PER_LOCK
                 + (long) BYTES_PER_SEQUENCER * lock.line().size()
                 + 2 * (lock.name().length() + lock.line().labelChars());
+        if (lock.line().queue().size() > 1) {
+            lined.put(lock.name(), true);
+        }
         Entry replaced = locks.put(lock.name(), new Entry(stored, size));
         bytes += size - (replaced == null ? 0 : replaced.bytes);
         for (Iterator<Entry> oldest = locks.values().iterator();
@@ -55,6 +64,11 @@ final class Memory {
                 oldest.remove()) {
             bytes -= oldest.next().bytes;
         }
+    }
+
+    /** Whether several were in line for this lock a moment ago. Any thread may ask. */
+    boolean hadLine(String name) {
+        return lined.getIfPresent(name) != null;
     }
 
     @Nullable

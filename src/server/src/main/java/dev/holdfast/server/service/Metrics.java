@@ -1,7 +1,6 @@
 package dev.holdfast.server.service;
 
 import dev.holdfast.core.Changes;
-import dev.holdfast.core.Event;
 import dev.holdfast.core.Sequencer;
 import io.prometheus.metrics.core.datapoints.CounterDataPoint;
 import io.prometheus.metrics.core.metrics.Counter;
@@ -51,8 +50,8 @@ final class Metrics {
             grants.inc();
             waits.observe(grant == null ? 0 : (grant.at() - holder.joinedAt()) / 1e6);
         }
-        for (Event event : changes.events()) {
-            recalls.inc(event.kind() == Event.Kind.RECALLED ? 1 : 0);
+        if (changes.recalls() > 0) {
+            recalls.inc(changes.recalls());
         }
         for (Changes.Ended ended : changes.ended()) {
             Sequencer.Grant grant = ended.sequencer().grant();
