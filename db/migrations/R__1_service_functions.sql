@@ -21,8 +21,8 @@ BEGIN
 END
 $$;
 
--- Locks with their lines, in one snapshot and with no row lock. A row with no version is a further sequencer.
-CREATE OR REPLACE FUNCTION holdfast.read_locks(names text[]) RETURNS SETOF holdfast.lock
+-- Locks, and the lines of some of them, in one snapshot and with no row lock. A row with no version is a further sequencer.
+CREATE OR REPLACE FUNCTION holdfast.read_locks(names text[], lined text[]) RETURNS SETOF holdfast.lock
     LANGUAGE plpgsql STABLE
     SET enable_seqscan = off SET enable_bitmapscan = off SET plan_cache_mode = force_generic_plan SET jit = off
 AS $$
@@ -33,9 +33,29 @@ BEGIN
                NULL::bigint, NULL::timestamptz, number, id, joined_at, client_id, client_name, claim_id, owner, note,
                shared, lease_id, min_hold_ms, cached, detect_deadlock, group_digest, keeps_place, ttl_ms, expires_at,
                code, wait_until, grace_until, fence, granted_at, recalled_at, in_use, evicted_by, evict_now, evict_applied
-        FROM holdfast.sequencer WHERE lock_name = ANY (names)
+        FROM holdfast.sequencer WHERE lock_name = ANY (lined)
         UNION ALL
         SELECT * FROM holdfast.lock WHERE name = ANY (names);
+END
+$$;
+
+-- The number and the stamp of each sequencer of a line, in turn.
+CREATE OR REPLACE FUNCTION holdfast.line_outline(name text) RETURNS bigint[]
+    LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off
+AS $$
+BEGIN
+    RETURN ARRAY(SELECT unnest(ARRAY[number, coalesce(stamp, 0)])
+                 FROM holdfast.sequencer WHERE lock_name = name ORDER BY number);
+END
+$$;
+
+CREATE OR REPLACE FUNCTION holdfast.read_sequencers(name text, numbers bigint[]) RETURNS SETOF holdfast.sequencer
+    LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off
+AS $$
+BEGIN
+    RETURN QUERY
+        SELECT s.* FROM unnest(numbers) wanted,
+             LATERAL (SELECT * FROM holdfast.sequencer WHERE lock_name = name AND number = wanted OFFSET 0) s;
 END
 $$;
 
@@ -245,4 +265,5 @@ BEGIN
 END
 $$;
 
-REVOKE ALL ON FUNCTION holdfast.read_locks, holdfast.write_step, holdfast.decide_leases, holdfast.change_lease FROM PUBLIC;
+REVOKE ALL ON FUNCTION holdfast.read_locks, holdfast.line_outline, holdfast.read_sequencers,
+    holdfast.write_step, holdfast.decide_leases, holdfast.change_lease FROM PUBLIC;

@@ -49,7 +49,8 @@ BEGIN
     END IF;
     UPDATE holdfast.lock l SET evicted_by = who, evict_now = evict.now, evict_applied = NULL
     WHERE l.name = evict.lock_name AND l.number = ANY (targets);
-    UPDATE holdfast.sequencer s SET evicted_by = who, evict_now = evict.now, evict_applied = NULL
+    UPDATE holdfast.sequencer s
+    SET evicted_by = who, evict_now = evict.now, evict_applied = NULL, stamp = uuid_hash_extended(gen_random_uuid(), 0)
     WHERE s.lock_name = evict.lock_name AND s.number = ANY (targets);
     INSERT INTO holdfast.hint (xid, at, node, kind, lock_name)
     VALUES (pg_current_xact_id(), clock_timestamp(), 0, 'due', evict.lock_name);

@@ -86,6 +86,7 @@ CREATE TABLE holdfast.sequencer (
     evicted_by      text,
     evict_now       boolean,
     evict_applied   boolean,
+    stamp           bigint,
     PRIMARY KEY (lock_name, number),
     CHECK (expires_at IS NOT NULL OR lease_id IS NOT NULL),
     CHECK (fence IS NULL OR wait_until IS NULL)
@@ -95,6 +96,7 @@ CREATE INDEX sequencer_lease ON holdfast.sequencer (lease_id) WHERE lease_id IS 
 CREATE INDEX sequencer_detecting ON holdfast.sequencer (lock_name) WHERE detect_deadlock;
 
 COMMENT ON TABLE holdfast.sequencer IS 'The rest of each line. Null stands for false and for zero.';
+COMMENT ON COLUMN holdfast.sequencer.stamp IS 'Replaced by every change to this row, so that a long line need not be read whole again.';
 COMMENT ON COLUMN holdfast.sequencer.expires_at IS 'Its own expiry; on a shared lease, a cap that renewals do not pass.';
 
 CREATE TABLE holdfast.lease (

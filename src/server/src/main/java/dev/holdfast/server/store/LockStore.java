@@ -2,6 +2,8 @@ package dev.holdfast.server.store;
 
 import dev.holdfast.core.Sequencer;
 import dev.holdfast.server.store.Database.Lane;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -23,6 +25,7 @@ import org.hibernate.type.StandardBasicTypes;
 public final class LockStore implements AutoCloseable {
     private final Database database;
     private final SessionFactory sessions;
+    private final LongLines longLines = new LongLines();
 
     public LockStore(Database database) {
         this.database = database;
@@ -52,29 +55,41 @@ public final class LockStore implements AutoCloseable {
                         functions.getTypeConfiguration().getBasicTypeRegistry().resolve(StandardBasicTypes.BOOLEAN));
     }
 
-    /** Those of these locks that have a row, read in one round trip and without locking them. */
+    /** Those of these locks that have a row, read without locking them. */
     public Map<String, StoredLock> read(Collection<String> names) {
         List<LockEntity> rows = new ArrayList<>();
+        Map<String, List<Sequencer>> lines = database.use(
+                Lane.COMMITS,
+                connection -> longLines.read(connection, names, lined -> read(connection, names, lined, rows)));
+        Map<String, StoredLock> locks = new HashMap<>();
+        rows.forEach(row -> locks.put(row.name, row.toStoredLock(lines.getOrDefault(row.name, List.of()))));
+        return locks;
+    }
+
+    /** Adds the locks' rows to a list, and returns the lines of some of them, all in one round trip. */
+    private Map<String, List<Sequencer>> read(
+            Connection connection, Collection<String> names, List<String> lined, List<LockEntity> rows)
+            throws SQLException {
         Map<String, List<Sequencer>> lines = new HashMap<>();
         long sentNanos = System.nanoTime();
-        Sql select = new Sql("SELECT clock_timestamp() AS clock, * FROM holdfast.read_locks(?)", Rows.arrayOf(names));
-        database.query(Lane.COMMITS, select, row -> {
+        Sql select = new Sql(
+                "SELECT clock_timestamp() AS clock, * FROM holdfast.read_locks(?, ?)",
+                Rows.arrayOf(names),
+                Rows.arrayOf(lined));
+        select.query(connection, row -> {
             if (row.isFirst()) {
                 // So that no step is decided at a time before that of the step that wrote these rows.
                 database.clock().read(Sql.micros(row, "clock"), sentNanos);
             }
-            LockEntity entity = new LockEntity();
-            if (row.getLong("version") != 0) {
-                entity.readLock(row);
-                return rows.add(entity);
+            if (row.getLong("version") == 0) {
+                return lines.computeIfAbsent(row.getString("name"), name -> new ArrayList<>())
+                        .add(SequencerEntity.read(row));
             }
-            entity.readSequencer(row);
-            return lines.computeIfAbsent(row.getString("name"), name -> new ArrayList<>())
-                    .add(entity.toSequencer(row.getLong("number")));
+            LockEntity entity = new LockEntity();
+            entity.readLock(row);
+            return rows.add(entity);
         });
-        Map<String, StoredLock> locks = new HashMap<>();
-        rows.forEach(row -> locks.put(row.name, row.toStoredLock(lines.getOrDefault(row.name, List.of()))));
-        return locks;
+        return lines;
     }
 
     /** Writes a step that was decided without row locks, in one round trip, wherever its assumptions hold. */
@@ -86,7 +101,8 @@ public final class LockStore implements AutoCloseable {
     public <T> T inTransaction(Function<LockingTransaction, T> work) {
         return database.use(Lane.COMMITS, connection -> {
             try (StatelessSession session = sessions.openStatelessSession(connection);
-                    LockingTransaction transaction = new LockingTransaction(session, connection, database.clock())) {
+                    LockingTransaction transaction =
+                            new LockingTransaction(session, connection, database.clock(), longLines)) {
                 return work.apply(transaction);
             }
         });

@@ -52,9 +52,11 @@ public final class LockingTransaction implements AutoCloseable {
     private final StatelessSession session;
     private final Connection connection;
     private final DatabaseClock clock;
+    private final LongLines longLines;
     private final Transaction transaction;
 
-    LockingTransaction(StatelessSession session, Connection connection, DatabaseClock clock) {
+    LockingTransaction(StatelessSession session, Connection connection, DatabaseClock clock, LongLines longLines) {
+        this.longLines = longLines;
         this.session = session;
         this.connection = connection;
         this.clock = clock;
@@ -73,7 +75,8 @@ public final class LockingTransaction implements AutoCloseable {
             rows.forEach(row -> missing.remove(row.name));
             Survey survey = survey(names, missing);
 
-            Map<String, List<Sequencer>> lines = survey.lined.isEmpty() ? Map.of() : lines(survey.lined);
+            Map<String, List<Sequencer>> lines =
+                    longLines.read(connection, survey.lined, lined -> lined.isEmpty() ? Map.of() : lines(lined));
             Map<String, StoredLock> locks = new HashMap<>();
             rows.forEach(row -> locks.put(row.name, row.toStoredLock(lines.getOrDefault(row.name, List.of()))));
             missing.forEach(name -> locks.put(name, StoredLock.absent(name, survey.floor)));

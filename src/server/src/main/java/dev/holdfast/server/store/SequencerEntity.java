@@ -6,6 +6,8 @@ import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
 import java.io.Serializable;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 
 /** A sequencer that is not on its lock's row. */
 @Entity
@@ -17,6 +19,13 @@ class SequencerEntity extends SequencerColumns {
 
     @EmbeddedId
     Key place;
+
+    /** For a row that does not come through Hibernate. */
+    static Sequencer read(ResultSet row) throws SQLException {
+        SequencerEntity entity = new SequencerEntity();
+        entity.readSequencer(row);
+        return entity.toSequencer(row.getLong("number"));
+    }
 
     Sequencer toSequencer() {
         return toSequencer(place.number());

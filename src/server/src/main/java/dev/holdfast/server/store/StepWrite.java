@@ -86,6 +86,7 @@ public final class StepWrite {
             }
             if (edit.after() != null && edit.number() != rowHolder) {
                 SequencerColumns.write(putSequencers.row().text(name), edit.after());
+                putSequencers.number(stamp);
             }
         }
         addCaps(name, changes);
