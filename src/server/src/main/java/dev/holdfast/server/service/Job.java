@@ -4,6 +4,7 @@ import dev.holdfast.core.Command;
 import dev.holdfast.protocol.ErrorCode;
 import dev.holdfast.protocol.ProblemException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -17,6 +18,20 @@ final class Job {
         CALL,
         BATCH,
         NODE
+    }
+
+    /** A future would wrap any other exception and take a stack trace, so that refusing cost more than serving. */
+    private static final class Refusal extends CompletionException {
+        private static final long serialVersionUID = 1L;
+
+        Refusal(ProblemException problem) {
+            super(null, problem);
+        }
+
+        @Override
+        public synchronized Throwable fillInStackTrace() {
+            return this;
+        }
     }
 
     final Command command;
@@ -36,7 +51,7 @@ final class Job {
     }
 
     void fail(ErrorCode code, String detail) {
-        answer.completeExceptionally(new ProblemException(code, detail));
+        answer.completeExceptionally(new Refusal(new ProblemException(code, detail)));
         markLookedAt();
     }
 
