@@ -39,7 +39,8 @@ class IsolationIT extends OnSharedCluster {
         Rest healthy = on(other(server));
         Reply held = hold(healthy, lock);
         frozen.databaseLinks().forEach(link -> link.delayReplies(sql -> sql.contains(lock), Duration.ofSeconds(1)));
-        CompletableFuture<Reply> caught = on(server).postAsync("keep-alive", "token", held.token());
+        // A call on several locks always takes the locked path, whose transaction spans round trips.
+        CompletableFuture<Reply> caught = on(server).postAsync("acquire", "locks", List.of(lock, uniqueName()));
         eventually().until(this::rowIsLocked);
         frozen.node().freeze();
         try {
@@ -56,7 +57,7 @@ class IsolationIT extends OnSharedCluster {
         } finally {
             frozen.node().thaw();
         }
-        assertThat(caught.join().status()).as("its renewal was rolled back").isIn(410, 503);
+        assertThat(caught.join().status()).as("its transaction was ended").isEqualTo(503);
     }
 
     private boolean rowIsLocked() {
