@@ -23,11 +23,11 @@ record Answer(Outcome outcome, JsonObject body, String detail) {
         }
     }
 
-    /** A server answers for itself while the WAR is not deployed. Payara does so with 403, or with an empty 500. */
+    /** A server answers for itself while the WAR is not deployed. Payara does so with 403, or with an empty 400 or 500. */
     private static boolean isWithoutApplication(Reply reply) {
         return switch (reply.status()) {
             case 403, 404, 503 -> true;
-            case 500 -> reply.text().isBlank();
+            case 400, 500 -> reply.text().isBlank();
             default -> false;
         };
     }
