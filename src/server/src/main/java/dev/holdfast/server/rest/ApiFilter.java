@@ -14,6 +14,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Authenticates every request to the API, and denies by default: a path is open only if it is listed here. The WAR does
@@ -23,6 +25,10 @@ import java.util.Set;
 public class ApiFilter extends HttpFilter {
     private static final long serialVersionUID = 1L;
     private static final Set<String> OPEN_PATHS = Set.of("/ready", "/openapi.json");
+
+    private static final int BULK_BYTES = 8 * 1024;
+
+    private final Semaphore bulkTurn = new Semaphore(1, true);
 
     @EJB
     private transient Node node;
@@ -51,10 +57,27 @@ public class ApiFilter extends HttpFilter {
             Reply.problem(e).send(response);
             return;
         }
+        boolean hasTurn = request.getContentLengthLong() > BULK_BYTES && engine.isBackedUp() && awaitBulkTurn();
         try {
             chain.doFilter(request, response);
         } finally {
+            if (hasTurn) {
+                bulkTurn.release();
+            }
             ApiRequest.setCurrent(null);
+        }
+    }
+
+    /**
+     * Under overload, large requests are read one at a time. Else all request threads would be busy parsing what is then
+     * refused, and leave the committer, and so the renewals, no processor time. A slow sender holds nobody up for long.
+     */
+    private boolean awaitBulkTurn() {
+        try {
+            return bulkTurn.tryAcquire(1, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
         }
     }
 

@@ -77,7 +77,7 @@ final class Committer implements Runnable {
         Inbox.Batch batch = dispatch.inbox.offer(jobs, patient);
         if (batch != null) {
             run(batch);
-        } else if (!patient && !jobs.isEmpty() && lingering.tryAcquire()) {
+        } else if (!patient && !jobs.isEmpty() && !dispatch.inbox.isBackedUp() && lingering.tryAcquire()) {
             try {
                 jobs.get(jobs.size() - 1).awaitFirstLook(LINGER_MS);
             } finally {

@@ -102,6 +102,10 @@ public final class Engine {
         return link.isReady();
     }
 
+    public boolean isBackedUp() {
+        return dispatch.inbox.isBackedUp();
+    }
+
     public void requireReady() {
         if (!isReady()) {
             throw new ProblemException(ErrorCode.UNAVAILABLE, "This node cannot reach its database, or is stopping");

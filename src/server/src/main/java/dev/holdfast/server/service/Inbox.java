@@ -187,6 +187,10 @@ final class Inbox {
         return left;
     }
 
+    synchronized boolean isBackedUp() {
+        return newWork.size() > MAX_NEW_WORK / 2;
+    }
+
     synchronized int size() {
         return urgent.size() + newWork.size();
     }
