@@ -61,6 +61,8 @@ $$;
 
 -- Writes one step. A lock whose version is not the one that the rules saw is left alone and named in "refused".
 -- If an assumption of the whole step is wrong, nothing is written and "refused" is null.
+-- Joins say "key = ANY (ARRAY[x])", which leaves only a look-up for each row. With "key = x" the planner may walk the
+-- whole index instead, and it keeps that plan while the table grows.
 CREATE OR REPLACE FUNCTION holdfast.write_step(
     stamp          bigint,                    -- the new version
     valid_from     timestamptz,               -- the times at which the decisions hold; null if the rows are locked
@@ -98,7 +100,7 @@ BEGIN
 
     IF live_leases IS NOT NULL THEN
         SELECT count(*) INTO matched
-        FROM unnest(live_leases) seen JOIN holdfast.lease l USING (id)
+        FROM unnest(live_leases) seen JOIN holdfast.lease l ON l.id = ANY (ARRAY[seen.id])
         WHERE l.expires_at = seen.expires_at AND l.ending IS NULL;
         IF matched < cardinality(live_leases) THEN
             RETURN;
@@ -107,9 +109,10 @@ BEGIN
 
     IF capped_leases IS NOT NULL THEN
         UPDATE holdfast.lease SET ttl_ms = ttl_ms
-        WHERE id IN (SELECT l.id FROM unnest(capped_leases) seen JOIN holdfast.lease l USING (id)
+        WHERE id = ANY (ARRAY(
+                     SELECT l.id FROM unnest(capped_leases) seen JOIN holdfast.lease l ON l.id = ANY (ARRAY[seen.id])
                      WHERE l.expires_at = seen.expires_at AND l.ending IS NULL
-                     FOR NO KEY UPDATE OF l SKIP LOCKED);
+                     FOR NO KEY UPDATE OF l SKIP LOCKED));
         GET DIAGNOSTICS matched = ROW_COUNT;
         IF matched < cardinality(capped_leases) THEN
             RETURN;
@@ -120,7 +123,7 @@ BEGIN
         missed := ARRAY(
             SELECT seen.name
             FROM unnest(read_locks, read_versions) seen(name, version)
-            LEFT JOIN holdfast.lock l ON l.name = seen.name COLLATE "C"
+            LEFT JOIN holdfast.lock l ON l.name = ANY (ARRAY[seen.name])
             WHERE coalesce(l.version, 0) <> seen.version);
     END IF;
 
@@ -157,7 +160,7 @@ BEGIN
                 granted_at = c.granted_at, recalled_at = c.recalled_at, in_use = c.in_use,
                 evicted_by = c.evicted_by, evict_now = c.evict_now, evict_applied = c.evict_applied
             FROM unnest(changed_locks) c
-            WHERE l.name = c.name AND l.version = c.version
+            WHERE l.name = ANY (ARRAY[c.name]) AND l.version = c.version
               AND (c.last_fence = l.last_fence OR pg_try_advisory_xact_lock(holdfast.grant_key(c.name)))
             RETURNING l.name)
         SELECT coalesce(array_agg(name), '{}') INTO written FROM updated;
@@ -168,7 +171,8 @@ BEGIN
 
     IF gone_locks IS NOT NULL THEN
         DELETE FROM holdfast.sequencer s USING unnest(gone_locks, gone_numbers) gone(lock_name, number)
-        WHERE s.lock_name = gone.lock_name COLLATE "C" AND s.number = gone.number AND gone.lock_name <> ALL (missed);
+        WHERE s.lock_name = ANY (ARRAY[gone.lock_name]) AND s.number = gone.number
+          AND gone.lock_name <> ALL (missed);
     END IF;
 
     IF put_sequencers IS NOT NULL THEN
@@ -177,7 +181,8 @@ BEGIN
 
     IF caps IS NOT NULL THEN
         DELETE FROM holdfast.uncovered u USING unnest(caps) c
-        WHERE u.lease_id = c.lease_id AND u.sequencer_id = c.sequencer_id AND c.lock_name <> ALL (missed);
+        WHERE u.lease_id = ANY (ARRAY[c.lease_id]) AND u.sequencer_id = c.sequencer_id
+          AND c.lock_name <> ALL (missed);
         INSERT INTO holdfast.uncovered
         SELECT * FROM unnest(caps) c WHERE c.expires_at IS NOT NULL AND c.lock_name <> ALL (missed);
     END IF;
@@ -215,9 +220,9 @@ CREATE OR REPLACE FUNCTION holdfast.decide_leases(ids bigint[]) RETURNS SETOF ho
 AS $$
 BEGIN
     UPDATE holdfast.lease SET ending = 'expired'
-    WHERE id IN (SELECT id FROM holdfast.lease
-                 WHERE id = ANY (ids) AND ending IS NULL AND expires_at <= clock_timestamp()
-                 FOR NO KEY UPDATE SKIP LOCKED);
+    WHERE id = ANY (ARRAY(SELECT id FROM holdfast.lease
+                          WHERE id = ANY (ids) AND ending IS NULL AND expires_at <= clock_timestamp()
+                          FOR NO KEY UPDATE SKIP LOCKED));
     IF FOUND THEN
         PERFORM holdfast.commit_durably();
     END IF;

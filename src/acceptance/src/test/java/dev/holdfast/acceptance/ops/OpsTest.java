@@ -8,12 +8,15 @@ import dev.holdfast.launcher.Database;
 import dev.holdfast.testkit.Project;
 import dev.holdfast.testkit.Sql;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Properties;
 import java.util.UUID;
 import org.assertj.core.groups.Tuple;
+import org.flywaydb.core.Flyway;
 
 /** Each test has a fresh lock name, a few callers, and database sessions in the roles of {@code db/roles.sql}. */
 abstract class OpsTest extends ServiceTest {
@@ -54,5 +57,31 @@ abstract class OpsTest extends ServiceTest {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A session on a new database that no node uses, migrated as a DBA would. */
+    static Sql migratedDatabase(String name) throws IOException {
+        try (Sql owner = ownerSession()) {
+            owner.run("CREATE DATABASE " + name);
+        }
+        Database shared = service().database();
+        Database database =
+                new Database(shared.url().replace("/postgres", "/" + name), shared.user(), shared.password());
+        Properties settings = new Properties();
+        settings.load(new StringReader(
+                read(DB.resolve("flyway.conf")).replace("filesystem:", "filesystem:" + Project.root() + "/")));
+        Flyway.configure()
+                .configuration(settings)
+                .dataSource(database.url(), database.user(), database.password())
+                .load()
+                .migrate();
+        return new Sql(database);
+    }
+
+    /** How many rows of Holdfast's tables the session's transaction has read so far. */
+    static long rowsRead(Sql session) {
+        return session.number("""
+                SELECT sum(seq_tup_read + coalesce(idx_tup_fetch, 0)) FROM pg_stat_xact_user_tables
+                WHERE schemaname = 'holdfast'""");
     }
 }

@@ -2,13 +2,8 @@ package dev.holdfast.acceptance.ops;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.holdfast.launcher.Database;
-import dev.holdfast.testkit.Project;
 import dev.holdfast.testkit.Sql;
 import java.io.IOException;
-import java.io.StringReader;
-import java.util.Properties;
-import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -27,21 +22,7 @@ class ViewsAtSizeIT extends OpsTest {
 
     @BeforeAll
     static void fill() throws IOException {
-        try (Sql owner = ownerSession()) {
-            owner.run("CREATE DATABASE " + NAME);
-        }
-        Database shared = service().database();
-        Database database =
-                new Database(shared.url().replace("/postgres", "/" + NAME), shared.user(), shared.password());
-        Properties settings = new Properties();
-        settings.load(new StringReader(
-                read(DB.resolve("flyway.conf")).replace("filesystem:", "filesystem:" + Project.root() + "/")));
-        Flyway.configure()
-                .configuration(settings)
-                .dataSource(database.url(), database.user(), database.password())
-                .load()
-                .migrate();
-        session = new Sql(database);
+        session = migratedDatabase(NAME);
         session.run("""
                 INSERT INTO holdfast.lock (name, version, used_at, creator, next_number, last_fence, last_client_id)
                 SELECT 'lock-' || i, i, now(), 'alice', 1, 0, '' FROM generate_series(1, 30000) i;
@@ -77,14 +58,11 @@ class ViewsAtSizeIT extends OpsTest {
             contention WHERE lock_name = 'lock-7'         | 10200
             """)
     void aQueryReadsFewRows(String from, long mostRows) {
-        String rowsRead = """
-                SELECT sum(seq_tup_read + coalesce(idx_tup_fetch, 0)) FROM pg_stat_xact_user_tables
-                WHERE schemaname = 'holdfast'""";
         session.run("BEGIN");
         try {
-            long before = session.number(rowsRead);
+            long before = rowsRead(session);
             assertThat(session.run("SELECT * FROM holdfast." + from)).isNotEmpty();
-            assertThat(session.number(rowsRead) - before).isBetween(1L, mostRows);
+            assertThat(rowsRead(session) - before).isBetween(1L, mostRows);
         } finally {
             session.run("ROLLBACK");
         }
