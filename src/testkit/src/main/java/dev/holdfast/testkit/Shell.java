@@ -10,6 +10,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Starts {@code holdfast} as a user would, with none of the tester's own settings. Closing it ends what still runs. */
 public final class Shell implements AutoCloseable {
+    /** A build that runs in the background, or under nohup, ignores these signals, and its children would too. */
+    private static final List<String> WITH_DEFAULT_SIGNALS = List.of("/usr/bin/env", "--default-signal=HUP,INT,QUIT");
+
     private final List<String> holdfast;
     private final Path directory;
     private final Map<String, String> environment;
@@ -56,7 +59,8 @@ public final class Shell implements AutoCloseable {
     }
 
     public Job start(List<String> command) {
-        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(concat(WITH_DEFAULT_SIGNALS, command)).directory(directory.toFile());
         builder.environment().keySet().removeIf(PayaraNode::isSetting);
         builder.environment().putAll(environment);
         Job job = new Job(builder);
