@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.HttpsURLConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The Holdfast WAR on Payara Micro, as a child process. Its directory holds {@code server.log} and scratch files. Set it
  * up, then {@link #start()}; after {@link #close()} or {@link #kill()} it can be started again.
  */
-public final class PayaraNode implements AutoCloseable {
+public final class PayaraNode extends ServerProcess implements AutoCloseable {
     /** JVM options for serving load. */
     public static final List<String> THROUGHPUT = List.of("-XX:+UseParallelGC", "-Xms512m");
     /** JVM options for a node that lives for a minute: it starts sooner, and runs slower. */
@@ -44,9 +43,9 @@ public final class PayaraNode implements AutoCloseable {
     private @Nullable Path jar;
     private @Nullable Path war;
     private @Nullable ServerKey serverKey;
-    private volatile @Nullable Child child;
 
     public PayaraNode(Path directory, int port) {
+        super("The node");
         this.directory = directory.toAbsolutePath().normalize();
         this.port = port;
     }
@@ -121,7 +120,7 @@ public final class PayaraNode implements AutoCloseable {
             ProcessBuilder builder = new ProcessBuilder(command());
             builder.environment().keySet().removeIf(PayaraNode::isSetting);
             builder.environment().putAll(environment);
-            child = new Child(builder, STOP_SIGNAL, logFile(), pidFile());
+            runsAs(new Child(builder, STOP_SIGNAL, logFile(), pidFile()));
             return this;
         } catch (IOException e) {
             throw new LaunchException("Cannot start Payara Micro in " + directory, e);
@@ -265,37 +264,10 @@ public final class PayaraNode implements AutoCloseable {
         return "-Djava.io.tmpdir=" + scratch();
     }
 
-    public boolean isRunning() {
-        Child current = child;
-        return current != null && current.isAlive();
-    }
-
-    /** The process of the latest start. */
-    public ProcessHandle process() {
-        return started().handle();
-    }
-
-    public CompletableFuture<?> onExit() {
-        return started().onExit();
-    }
-
-    /** Ends the node with SIGKILL. */
-    public void kill() {
-        started().kill();
-    }
-
-    private Child started() {
-        Child current = child;
-        if (current == null) {
-            throw new IllegalStateException("The node was never started");
-        }
-        return current;
-    }
-
     /** Stops the node with SIGTERM, and removes what Payara unpacked. */
     @Override
     public void close() {
-        if (child != null) {
+        if (wasStarted()) {
             started().stop();
             try {
                 PrivateFiles.deleteTree(scratch());

@@ -62,10 +62,6 @@ public final class PostgresBinaries {
         }
     }
 
-    public Path binDirectory() {
-        return bin;
-    }
-
     /** The command line for one of the programs, which works for root too. */
     public List<String> command(String program, String... arguments) {
         List<String> command = new ArrayList<>(account.commandPrefix());

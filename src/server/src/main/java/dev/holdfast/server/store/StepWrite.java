@@ -127,7 +127,7 @@ public final class StepWrite {
         }
         for (Changes.Ended ended : changes.ended()) {
             Sequencer sequencer = ended.sequencer();
-            boolean givenUp = ended.at() < cap(sequencer) && ended.ending() != Ending.EVICTED;
+            boolean givenUp = ended.at() < cap(sequencer);
             if (sequencer.onLease() && ended.ending() == Ending.EVICTED) {
                 addCap(name, sequencer, ended.at());
             } else if (sequencer.onLease() && givenUp && cap(sequencer) != Micros.NEVER) {
