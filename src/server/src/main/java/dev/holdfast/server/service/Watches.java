@@ -42,21 +42,23 @@ final class Watches {
         if (watchers == null) {
             return;
         }
+        // One who joins while the answer is on its way may already know better, and has a look of its own coming.
+        List<Subscriber.OfLock> audience = List.copyOf(watchers.keySet());
         inbox.submit(new Watch(lock), answer -> {
             if (answer == null || !(answer.outcome() instanceof Outcome.Described described)) {
-                watchers.keySet().forEach(Subscriber::close);
+                audience.forEach(Subscriber::close);
                 return;
             }
             List<Holder> holders = described.holders().stream()
                     .map(place ->
                             new Holder(place.sequencer().id(), place.sequencer().evicted()))
                     .toList();
-            watchers.forEach((subscriber, seen) -> {
-                if (!holders.equals(seen)) {
-                    watchers.replace(subscriber, holders);
+            for (Subscriber.OfLock subscriber : audience) {
+                List<Holder> seen = watchers.replace(subscriber, holders);
+                if (seen != null && !seen.equals(holders)) {
                     subscriber.show(described);
                 }
-            });
+            }
         });
     }
 
