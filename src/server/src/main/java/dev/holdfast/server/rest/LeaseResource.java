@@ -7,8 +7,8 @@ import dev.holdfast.server.service.LeaseService;
 import dev.holdfast.server.store.LeaseStore;
 import dev.holdfast.server.store.Reading;
 import dev.holdfast.server.store.Timestamps;
+import jakarta.ejb.EJB;
 import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.inject.Inject;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -26,7 +26,7 @@ import java.util.Set;
 @Path("leases")
 @ApplicationScoped
 public class LeaseResource {
-    @Inject
+    @EJB
     private LeaseService leases;
 
     @POST

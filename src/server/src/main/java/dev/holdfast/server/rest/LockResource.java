@@ -17,8 +17,8 @@ import dev.holdfast.protocol.LockSettings;
 import dev.holdfast.server.auth.Caller;
 import dev.holdfast.server.auth.Role;
 import dev.holdfast.server.service.LockService;
+import jakarta.ejb.EJB;
 import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.inject.Inject;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 @Path("/")
 @ApplicationScoped
 public class LockResource {
-    @Inject
+    @EJB
     private LockService locks;
 
     @GET

@@ -2,8 +2,8 @@ package dev.holdfast.server.rest;
 
 import dev.holdfast.server.auth.Role;
 import dev.holdfast.server.service.Node;
+import jakarta.ejb.EJB;
 import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.inject.Inject;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -14,7 +14,7 @@ import java.util.Set;
 @Path("/")
 @ApplicationScoped
 public class NodeResource {
-    @Inject
+    @EJB
     private Node node;
 
     @GET

@@ -8,8 +8,8 @@ import dev.holdfast.protocol.Limits;
 import dev.holdfast.protocol.ProblemException;
 import dev.holdfast.server.service.Answer;
 import dev.holdfast.server.service.LockService;
+import jakarta.ejb.EJB;
 import jakarta.enterprise.context.ApplicationScoped;
-import jakarta.inject.Inject;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
@@ -25,7 +25,7 @@ import java.util.function.Function;
 @Path("/")
 @ApplicationScoped
 public class SequencerResource {
-    @Inject
+    @EJB
     private LockService locks;
 
     @POST
