@@ -36,7 +36,10 @@ final class IdleCache {
         if (idle.putIfAbsent(claim.names.get(0), claim) != null) {
             claim.end(UNHURRIED);
         } else if (idle.size() > capacity) {
-            oldest().end(UNHURRIED);
+            // Several at a time, as they then share one statement in the service's database.
+            while (idle.size() > capacity - capacity / 16) {
+                oldest().end(UNHURRIED);
+            }
         }
     }
 
