@@ -7,7 +7,7 @@ CREATE TABLE holdfast.lock (
     creator         text,
     pinned          boolean,
     policy          text,
-    permits         integer CHECK (permits > 0),
+    permits         integer,
     lock_delay_ms   bigint,
     max_hold_ms     bigint,
     recall_grace_ms bigint,

@@ -20,7 +20,7 @@ public final class Changes {
     final List<Event> events = new ArrayList<>(0);
     final List<Sequencer> grants = new ArrayList<>(1);
     int recalls;
-    boolean mustWrite;
+    boolean headerChanged;
     boolean vouches;
     boolean holdersChanged;
     long validUntil = Micros.NEVER;
@@ -44,7 +44,11 @@ public final class Changes {
 
     /** Whether the lock has changed at all. */
     public boolean mustWrite() {
-        return mustWrite;
+        return headerChanged || holdersChanged || !edits.isEmpty();
+    }
+
+    public boolean headerChanged() {
+        return headerChanged;
     }
 
     /** The sequencers that were granted, in order. */

@@ -200,9 +200,7 @@ final class Desk {
         if (due == Micros.NEVER || due < lock.dueAt || lock.dueAt <= now) {
             lock.dueAt = due;
         }
-        changes.mustWrite = !changes.edits.isEmpty()
-                || changes.holdersChanged
-                || !lock.header().equals(opened);
+        changes.headerChanged = !lock.header().equals(opened);
         return changes;
     }
 }

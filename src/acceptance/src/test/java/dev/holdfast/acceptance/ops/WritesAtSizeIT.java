@@ -21,15 +21,17 @@ class WritesAtSizeIT extends OpsTest {
 
     /** Touches one row with each statement that looks rows up. */
     private static final String WRITE = """
-            SELECT cardinality(refused) FROM holdfast.write_step(
-                stamp => 1, valid_from => NULL, valid_until => NULL, assumed_floor => 0,
-                live_leases => ARRAY(SELECT l FROM holdfast.lease l WHERE id = 1),
+            SELECT cardinality(holdfast.write_step(
+                stamp => 1, decided_at => now(), valid_until => NULL, assumed_floor => 0,
+                live_leases => '{1}', lease_expiries => ARRAY(SELECT expires_at FROM holdfast.lease WHERE id = 1),
                 capped_leases => ARRAY(SELECT l FROM holdfast.lease l WHERE id = 1),
-                read_locks => '{1}', read_versions => '{1}', new_locks => NULL,
+                read_locks => '{1}', read_versions => '{1}',
+                new_locks => ARRAY(SELECT l FROM holdfast.lock l WHERE name = '1'),
                 changed_locks => ARRAY(SELECT l FROM holdfast.lock l WHERE name = '1'),
+                freed_locks => '{1,none}', freed_versions => '{1,1}',
                 put_sequencers => NULL, gone_locks => '{1}', gone_numbers => '{1}',
                 caps => ARRAY[(1, 1, '1', 1, NULL, NULL, NULL)::holdfast.uncovered],
-                finished => NULL, hints => NULL, wake_others => false, vouches => false)""";
+                finished => NULL, hints => NULL, wake_others => false, vouches => false))""";
 
     @Test
     void g9AWriteReadsOnlyItsOwnRows() throws IOException {
@@ -39,12 +41,12 @@ class WritesAtSizeIT extends OpsTest {
             // In one transaction, so that no later ANALYZE can replace the plans.
             session.run("BEGIN");
             session.run("SET LOCAL enable_seqscan = off");
-            assertThat(session.number(WRITE)).isZero();
+            assertThat(session.number(WRITE)).as("the lock named none").isOne();
             session.run(FILL, 2, 5_000);
 
             long before = rowsRead(session);
-            assertThat(session.number(WRITE)).isZero();
-            assertThat(rowsRead(session) - before).isBetween(1L, 20L);
+            assertThat(session.number(WRITE)).as("the lock named none").isOne();
+            assertThat(rowsRead(session) - before).isBetween(1L, 30L);
         }
     }
 }

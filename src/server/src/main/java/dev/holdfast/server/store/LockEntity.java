@@ -117,11 +117,11 @@ class LockEntity extends SequencerColumns {
                 recallGraceMs);
     }
 
-    /** Writes a whole row, in the table's order. */
+    /** Writes a whole row, in the table's order, but for the times that are now. */
     static void write(Rows row, Lock lock, long version, long now, @Nullable Sequencer holder) {
         Header header = lock.header();
         Header.Definition definition = header.definition();
-        row.text(lock.name()).number(version).time(now);
+        row.text(lock.name()).number(version).none(1);
         if (definition == null) {
             row.none(7);
         } else {
@@ -136,7 +136,7 @@ class LockEntity extends SequencerColumns {
         if (holder == null) {
             row.none(SequencerColumns.COUNT);
         } else {
-            SequencerColumns.write(row, holder);
+            SequencerColumns.write(row, holder, now);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.holdfast.server.store;
 
 import dev.holdfast.core.Micros;
 import java.time.Instant;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,10 @@ final class Rows {
         return none(1);
     }
 
+    Rows timeUnless(long micros, long implied) {
+        return micros == implied ? none(1) : time(micros);
+    }
+
     Rows text(@Nullable String value) {
         if (value != null) {
             // Quoted once as a field of the row, and again as part of an element of the array.
@@ -79,10 +84,14 @@ final class Rows {
 
     /** An array of single values rather than of rows; null if there are none. */
     static Sql.@Nullable Literal arrayOf(Iterable<?> values) {
+        return arrayOf(values, value -> value);
+    }
+
+    static <T> Sql.@Nullable Literal arrayOf(Iterable<T> items, Function<T, Object> value) {
         StringBuilder array = new StringBuilder();
-        for (Object value : values) {
+        for (T item : items) {
             array.append(array.isEmpty() ? "{\"" : ",\"")
-                    .append(value.toString().replace("\\", "\\\\").replace("\"", "\\\""))
+                    .append(value.apply(item).toString().replace("\\", "\\\\").replace("\"", "\\\""))
                     .append('"');
         }
         return array.isEmpty() ? null : new Sql.Literal(array.append('}').toString());

@@ -167,10 +167,14 @@ abstract class SequencerColumns {
                         : new Sequencer.Eviction(evictedBy, TRUE.equals(evictNow), TRUE.equals(evictApplied)));
     }
 
-    /** Writes the number and these columns, in the tables' order. */
-    static void write(Rows row, Sequencer sequencer) {
+    /**
+     * Writes the number and these columns, in the tables' order.
+     *
+     * @param implied the time of joining or of the grant that the statement fills in, or 0
+     */
+    static void write(Rows row, Sequencer sequencer, long implied) {
         Claim claim = sequencer.claim();
-        row.number(sequencer.number()).number(sequencer.id()).time(sequencer.joinedAt());
+        row.number(sequencer.number()).number(sequencer.id()).timeUnless(sequencer.joinedAt(), implied);
         row.text(claim.clientId()).text(claim.clientName()).text(claim.claimId());
         row.text(claim.owner()).text(claim.note()).flag(claim.shared()).nonZero(claim.lease());
         row.nonZero(claim.minHoldMs()).flag(claim.cached()).flag(claim.detectDeadlock());
@@ -187,7 +191,10 @@ abstract class SequencerColumns {
         if (grant == null) {
             row.none(4);
         } else {
-            row.number(grant.fence()).time(grant.at()).time(grant.recalledAt()).flag(grant.inUse());
+            row.number(grant.fence())
+                    .timeUnless(grant.at(), implied)
+                    .time(grant.recalledAt())
+                    .flag(grant.inUse());
         }
         Sequencer.Eviction eviction = sequencer.eviction();
         if (eviction == null) {

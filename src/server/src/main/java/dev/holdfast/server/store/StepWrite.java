@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,8 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that one step changed, and what it assumed, gathered for one call of {@code holdfast.write_step}. */
 public final class StepWrite {
-    private static final String WRITE =
-            "SELECT clock, refused FROM holdfast.write_step(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    private static final String WRITE = """
+            SELECT clock_timestamp() AS clock,
+                   holdfast.write_step(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) AS refused""";
+
     /** How far a guessed time may lag. It comes off a new lease, and off a wait. */
     private static final long MAX_LAG_MS = 50;
 
@@ -44,6 +47,8 @@ public final class StepWrite {
     private final Set<Long> cappedLeases = new HashSet<>();
     private final List<String> readLocks = new ArrayList<>();
     private final List<Long> readVersions = new ArrayList<>();
+    private final List<String> freedLocks = new ArrayList<>();
+    private final List<Long> freedVersions = new ArrayList<>();
     private final List<String> goneLocks = new ArrayList<>();
     private final List<Long> goneNumbers = new ArrayList<>();
     private final Rows newLocks = new Rows();
@@ -85,14 +90,19 @@ public final class StepWrite {
                 goneNumbers.add(edit.number());
             }
             if (edit.after() != null && edit.number() != rowHolder) {
-                SequencerColumns.write(putSequencers.row().text(name), edit.after());
+                SequencerColumns.write(putSequencers.row().text(name), edit.after(), 0);
                 putSequencers.number(stamp);
             }
         }
         addCaps(name, changes);
         changes.ended().forEach(ended -> addHistory(name, ended));
-        Rows rows = stored.hasRow() ? changedLocks : newLocks;
-        LockEntity.write(rows.row(), stored.lock(), stored.hasRow() ? stored.version : stamp, now, holder);
+        if (stored.hasRow() && holder == null && !changes.headerChanged()) {
+            freedLocks.add(name);
+            freedVersions.add(stored.version);
+        } else {
+            Rows rows = stored.hasRow() ? changedLocks : newLocks;
+            LockEntity.write(rows.row(), stored.lock(), stored.version, now, holder);
+        }
         stored.version = stamp;
         stored.rowHolder = rowHolder;
     }
@@ -156,7 +166,8 @@ public final class StepWrite {
             finished.row().none(1).text(name).number(sequencer.number()).number(grant.fence());
             finished.flag(claim.shared()).text(claim.clientId()).text(claim.clientName());
             finished.text(claim.owner()).text(claim.note());
-            finished.time(sequencer.joinedAt()).time(grant.at()).time(Math.max(grant.at(), ended.at()));
+            finished.timeUnless(sequencer.joinedAt(), grant.at()).time(grant.at());
+            finished.timeUnless(Math.max(grant.at(), ended.at()), now);
             finished.text(ended.ending().text()).text(eviction == null ? null : eviction.by());
         }
     }
@@ -180,18 +191,26 @@ public final class StepWrite {
      * @param rowsLocked whether the time and leases were read under the locks' row locks, and so need no check
      */
     Result execute(Connection connection, DatabaseClock clock, boolean rowsLocked) throws SQLException {
+        List<Lease> live = rowsLocked ? List.of() : liveLeases(leases.keySet());
+        Rows capped = new Rows();
+        for (Lease lease : liveLeases(cappedLeases)) {
+            capped.row().number(lease.id()).none(2).time(lease.expiresAt()).none(1);
+        }
         Sql sql = new Sql(
                 WRITE,
                 stamp,
-                rowsLocked ? null : Rows.timestamp(now),
+                Rows.timestamp(now),
                 rowsLocked ? null : Rows.timestamp(validUntil),
                 fenceFloor,
-                rowsLocked ? null : liveLeases(leases.keySet()),
-                liveLeases(cappedLeases),
+                Rows.arrayOf(live, Lease::id),
+                Rows.arrayOf(live, lease -> Rows.timestamp(lease.expiresAt()).text()),
+                capped.toArray(),
                 Rows.arrayOf(readLocks),
                 Rows.arrayOf(readVersions),
                 newLocks.toArray(),
                 changedLocks.toArray(),
+                Rows.arrayOf(freedLocks),
+                Rows.arrayOf(freedVersions),
                 putSequencers.toArray(),
                 Rows.arrayOf(goneLocks),
                 Rows.arrayOf(goneNumbers),
@@ -211,14 +230,15 @@ public final class StepWrite {
                 .get(0);
     }
 
-    private Sql.@Nullable Literal liveLeases(Collection<Long> ids) {
-        Rows rows = new Rows();
+    private List<Lease> liveLeases(Collection<Long> ids) {
+        List<Lease> live = new ArrayList<>(ids.size());
         for (Long id : ids) {
             Lease lease = leases.get(id);
             if (lease != null && lease.live()) {
-                rows.row().number(id).none(2).time(lease.expiresAt()).none(1);
+                live.add(lease);
             }
         }
-        return rows.toArray();
+        live.sort(Comparator.comparingLong(Lease::id));
+        return live;
     }
 }
