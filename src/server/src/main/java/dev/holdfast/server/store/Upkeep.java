@@ -3,7 +3,7 @@ package dev.holdfast.server.store;
 import dev.holdfast.server.store.Database.Lane;
 import java.util.List;
 
-/** The timer's statements. Each does a bounded amount, and skips rows that somebody has locked. */
+/** The timer's statements. Each does a bounded amount, and leaves rows that somebody has locked for later. */
 public final class Upkeep {
     /** How many rows one statement looks at, or deletes. */
     public static final int CHUNK = 5_000;
@@ -46,6 +46,13 @@ public final class Upkeep {
                    coalesce(array_agg(name) FILTER (WHERE expires_at < now()), '{}') AS expired
             FROM stretch""";
 
+    private static final String PRUNE_HISTORY = """
+            WITH ends AS MATERIALIZED (SELECT min(id) AS first, max(id) AS last FROM holdfast.finished_hold)
+            DELETE FROM holdfast.finished_hold
+            WHERE (SELECT pg_try_advisory_xact_lock('holdfast.finished_hold'::regclass::int, 0))
+              AND id >= (SELECT first FROM ends) AND id < (SELECT first + ? FROM ends)
+              AND (id <= (SELECT last - ? FROM ends) OR ended_at < now() - ? * interval '1 day')""";
+
     private final Database database;
 
     public Upkeep(Database database) {
@@ -78,12 +85,10 @@ public final class Upkeep {
 
     /** Returns how many rows went. One node prunes at a time, which costs half as much as locking each row first. */
     public int pruneHistory(long keepRows, long keepDays) {
-        return database.update(Lane.UPKEEP, new Sql("""
-                WITH ends AS MATERIALIZED (SELECT min(id) AS first, max(id) AS last FROM holdfast.finished_hold)
-                DELETE FROM holdfast.finished_hold
-                WHERE (SELECT pg_try_advisory_xact_lock('holdfast.finished_hold'::regclass::int, 0))
-                  AND id >= (SELECT first FROM ends) AND id < (SELECT first + ? FROM ends)
-                  AND (id <= (SELECT last - ? FROM ends) OR ended_at < now() - ? * interval '1 day')""", CHUNK, keepRows, keepDays));
+        return database.use(Lane.UPKEEP, connection -> {
+            new Sql("SET LOCAL lock_timeout = '25ms'").update(connection);
+            return new Sql(PRUNE_HISTORY, CHUNK, keepRows, keepDays).update(connection);
+        });
     }
 
     /** Returns how many rows went. */
