@@ -52,17 +52,17 @@ final class LeaseStreams {
 
     /** It listens before it reads the present state, so that a change in between is told twice rather than never. */
     void open(long lease, Subscriber.OfLease subscriber) {
-        all.add(
-                subscriber,
-                () -> byLease.computeIfPresent(
-                        lease,
-                        (id, old) -> old.subscribers.remove(subscriber) && old.subscribers.isEmpty() ? null : old));
-        byLease.compute(lease, (id, old) -> {
-            Followed followed = old == null ? new Followed() : old;
-            followed.subscribers.add(subscriber);
-            return followed;
-        });
+        all.add(subscriber, () -> add(lease, subscriber), () -> remove(lease, subscriber));
         tellPresentState(lease, subscriber);
+    }
+
+    private void add(long lease, Subscriber.OfLease subscriber) {
+        byLease.computeIfAbsent(lease, id -> new Followed()).subscribers.add(subscriber);
+    }
+
+    private void remove(long lease, Subscriber.OfLease subscriber) {
+        byLease.computeIfPresent(
+                lease, (id, old) -> old.subscribers.remove(subscriber) && old.subscribers.isEmpty() ? null : old);
     }
 
     /** For when hints may have been missed. */

@@ -15,13 +15,14 @@ final class Subscribers {
     private final Map<String, Integer> perClient = new HashMap<>();
     private long lastHeartbeatNanos = System.nanoTime();
 
-    /** Adds a stream, with what to do when it has ended. */
-    synchronized void add(Subscriber subscriber, Runnable ended) {
+    /** Adds a stream, with what to do once it is let in and, never before that, once it has ended. */
+    synchronized void add(Subscriber subscriber, Runnable admitted, Runnable ended) {
         if (perClient.getOrDefault(subscriber.caller().clientId(), 0) >= MAX_PER_CLIENT) {
             throw new ProblemException(
                     ErrorCode.OVERLOADED, "This client has " + MAX_PER_CLIENT + " event streams on this node");
         }
         perClient.merge(subscriber.caller().clientId(), 1, Integer::sum);
+        admitted.run();
         onEnd.put(subscriber, ended);
     }
 

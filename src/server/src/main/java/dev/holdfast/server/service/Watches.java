@@ -24,16 +24,16 @@ final class Watches {
     }
 
     void open(String lock, Subscriber.OfLock subscriber) {
-        all.add(
-                subscriber,
-                () -> byLock.computeIfPresent(
-                        lock, (name, old) -> old.remove(subscriber) != null && old.isEmpty() ? null : old));
-        byLock.compute(lock, (name, old) -> {
-            Map<Subscriber.OfLock, List<Holder>> watchers = old == null ? new ConcurrentHashMap<>() : old;
-            watchers.put(subscriber, NOTHING_YET);
-            return watchers;
-        });
+        all.add(subscriber, () -> add(lock, subscriber), () -> remove(lock, subscriber));
         changed(lock);
+    }
+
+    private void add(String lock, Subscriber.OfLock subscriber) {
+        byLock.computeIfAbsent(lock, name -> new ConcurrentHashMap<>()).put(subscriber, NOTHING_YET);
+    }
+
+    private void remove(String lock, Subscriber.OfLock subscriber) {
+        byLock.computeIfPresent(lock, (name, old) -> old.remove(subscriber) != null && old.isEmpty() ? null : old);
     }
 
     /** Looks at a lock, if it is watched here, and shows it to those who have not seen its present holders. */
