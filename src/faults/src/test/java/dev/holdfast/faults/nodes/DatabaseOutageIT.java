@@ -12,6 +12,7 @@ import dev.holdfast.testkit.TcpProxy;
 import java.net.http.HttpRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class DatabaseOutageIT extends OnSharedCluster {
@@ -89,6 +90,31 @@ class DatabaseOutageIT extends OnSharedCluster {
         validate(on(Server.PAYARA_MICRO), held.expect(200)).expect(200);
         on(Server.WILDFLY).post("keep-alive", "token", renewed.token()).expect(200);
         on(Server.WILDFLY).post("release", "token", released.token()).expect(200);
+    }
+
+    @Test
+    void aWaiterHearsOfAGrantThatShowsOnlyAfterItsNodeHasGivenUpOnTheCommit() throws Exception {
+        Rest node = on(Server.PAYARA_MICRO);
+        Reply held = hold(node, lock);
+        CompletableFuture<Reply> waiter = waitInLine(node, "next");
+        postgres().replication().goSilent();
+        String steps = stepsOf(node);
+
+        node.post("release", "token", held.token()).expect(503, "unavailable");
+        // The node looks at its waiters again, and still finds the old holder.
+        eventually().until(() -> !stepsOf(node).equals(steps));
+        postgres().replication().heal();
+
+        assertThat(waiter.get(20, TimeUnit.SECONDS).expect(200).fence()).isGreaterThan(held.fence());
+    }
+
+    private static String stepsOf(Rest node) {
+        return node.get("metrics")
+                .text()
+                .lines()
+                .filter(line -> line.startsWith("holdfast_batch_size_count"))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static void cancelCommitsOf(CompletableFuture<Reply> call) {

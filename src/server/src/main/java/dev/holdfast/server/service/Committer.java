@@ -94,8 +94,7 @@ final class Committer implements Runnable {
         } catch (RuntimeException | Error e) {
             // The committer must live on, whatever went wrong: without it nothing is ever answered again.
             LOG.log(e instanceof StoreException ? Level.DEBUG : Level.ERROR, "A batch failed", e);
-            // The commit may have gone through all the same, with events that nobody here has heard.
-            dispatch.mayHaveMissedNews.set(true);
+            dispatch.news.commitIsInDoubt();
             for (Job job : batch.jobs()) {
                 job.fail(ErrorCode.UNAVAILABLE, StoreException.FOR_CALLERS);
             }

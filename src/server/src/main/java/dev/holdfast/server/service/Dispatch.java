@@ -6,14 +6,12 @@ import dev.holdfast.core.Place;
 import dev.holdfast.server.store.DatabaseClock;
 import dev.holdfast.server.store.LeaseStore;
 import dev.holdfast.server.store.StepWrite;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Passes on what a commit decided: answers, events, alarms, and the state to remember. Nothing leaves before that. */
 final class Dispatch {
     final Inbox inbox = new Inbox();
     final Memory memory = new Memory();
     final Subscribers subscribers = new Subscribers();
-    final AtomicBoolean mayHaveMissedNews = new AtomicBoolean();
     final Threads threads;
     final Waits waits;
     final LeaseStreams streams;

@@ -71,7 +71,7 @@ final class Link implements Runnable {
     }
 
     private void listen() {
-        try (HintListener listener = new HintListener(database, dispatch.news.node)) {
+        try (HintListener listener = new HintListener(database, dispatch.news::node)) {
             database.reconnect();
             catchUp();
             connected = true;
@@ -96,7 +96,7 @@ final class Link implements Runnable {
         }
         // A node that was frozen for long may find hints pruned that it has not read.
         boolean wasAway = System.nanoTime() - heardNanos > TimeUnit.SECONDS.toNanos(Sweeper.HINT_SECONDS) / 2;
-        if (dispatch.mayHaveMissedNews.getAndSet(false) || wasAway) {
+        if (dispatch.news.takeDoubt() || wasAway) {
             catchUp();
         }
         if (!hints.isEmpty()) {

@@ -10,17 +10,17 @@ import dev.holdfast.server.store.Hint;
 import dev.holdfast.server.store.Reading;
 import dev.holdfast.server.store.StepWrite;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Routes events to whoever waits for them: directly on this node, and as hints to the others. */
 final class News {
-    /** Tells this node's hints from the others'. */
-    final long node = Ids.next();
-
     private final Inbox inbox;
     private final Memory memory;
     private final Waits waits;
     private final LeaseStreams streams;
     private final Watches watches;
+    private final AtomicBoolean mayHaveMissed = new AtomicBoolean();
+    private volatile long node = Ids.next();
 
     News(Inbox inbox, Memory memory, Waits waits, LeaseStreams streams, Watches watches) {
         this.inbox = inbox;
@@ -28,6 +28,25 @@ final class News {
         this.waits = waits;
         this.streams = streams;
         this.watches = watches;
+    }
+
+    /** Marks the hints whose events this node delivers as it commits them, and so need not read. */
+    long node() {
+        return node;
+    }
+
+    /**
+     * A commit failed, but may have gone through with events that nobody here has heard. It may also be waiting for a
+     * standby and show only later, so from now on its hints are read like another node's.
+     */
+    void commitIsInDoubt() {
+        node = Ids.next();
+        mayHaveMissed.set(true);
+    }
+
+    /** True once after each commit that was in doubt. */
+    boolean takeDoubt() {
+        return mayHaveMissed.getAndSet(false);
     }
 
     /**

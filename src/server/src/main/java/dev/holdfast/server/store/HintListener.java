@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
@@ -33,11 +34,11 @@ public final class HintListener implements AutoCloseable {
 
     private final Connection connection;
     private final @Nullable PGConnection notifications;
-    private final long node;
+    private final LongSupplier node;
     private @Nullable String snapshot;
 
     /** Starts from the present: hints that are committed later will be read. */
-    public HintListener(Database database, long node) {
+    public HintListener(Database database, LongSupplier node) {
         this.node = node;
         try {
             connection = database.openListener();
@@ -71,7 +72,7 @@ public final class HintListener implements AutoCloseable {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(DEAF_POLL_MS));
             return;
         }
-        String own = Long.toString(node);
+        String own = Long.toString(node.getAsLong());
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(POLL_MS);
         for (long left = POLL_MS; left > 0; left = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime())) {
             for (PGNotification notification : notifications.getNotifications((int) left)) {
@@ -84,7 +85,7 @@ public final class HintListener implements AutoCloseable {
 
     private List<Hint> read() throws SQLException {
         List<Hint> hints = new ArrayList<>();
-        Sql select = new Sql(NEW_HINTS, snapshot == null ? null : new Sql.Literal(snapshot), node);
+        Sql select = new Sql(NEW_HINTS, snapshot == null ? null : new Sql.Literal(snapshot), node.getAsLong());
         snapshot = select.query(connection, row -> {
                     if (row.getString("kind") != null) {
                         hints.add(hint(row));
