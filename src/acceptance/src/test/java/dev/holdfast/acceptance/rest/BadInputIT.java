@@ -162,6 +162,15 @@ class BadInputIT extends RestTest {
                 .expect(200);
     }
 
+    @Test
+    void aFormThatArrivesAfterItsHeadersIsReadWhole() throws Exception {
+        String body = "{\"lock\": \"" + lock + "\"}";
+        try (Socket socket = post("application/x-www-form-urlencoded", "Content-Length: " + body.length())) {
+            Thread.sleep(300); // The slowness of the sender is what is being tested.
+            assertThat(statusAfterSending(socket, body)).isEqualTo(200);
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({"Content-Type, nonsense", "Content-Type, text/plain; charset=nonsense", "Accept, ;;q=x", "Cookie, =;$"})
     void aMalformedHeaderIsIgnoredOrRefusedAsAProblem(String header, String value) {
@@ -222,14 +231,25 @@ class BadInputIT extends RestTest {
 
     /** The body never ends, so a service that buffered it would never answer. */
     private static int statusOfUnfinishedPost(String framing, String beginning) throws IOException {
-        try (Socket socket = new Socket(url().getHost(), url().getPort())) {
-            socket.setSoTimeout(20_000);
-            String head = "POST /v1/acquire HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
-                    + "Authorization: Bearer " + bearer("alice") + "\r\n" + framing + "\r\n\r\n";
-            socket.getOutputStream().write((head + beginning).getBytes(UTF_8));
-            String statusLine = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
-            return Integer.parseInt(statusLine.split(" ", 3)[1]);
+        try (Socket socket = post("application/json", framing)) {
+            return statusAfterSending(socket, beginning);
         }
+    }
+
+    /** Sends the headers alone. */
+    private static Socket post(String type, String framing) throws IOException {
+        Socket socket = new Socket(url().getHost(), url().getPort());
+        socket.setSoTimeout(20_000);
+        String head = "POST /v1/acquire HTTP/1.1\r\nHost: localhost\r\nContent-Type: " + type + "\r\n"
+                + "Authorization: Bearer " + bearer("alice") + "\r\n" + framing + "\r\n\r\n";
+        socket.getOutputStream().write(head.getBytes(UTF_8));
+        return socket;
+    }
+
+    private static int statusAfterSending(Socket socket, String body) throws IOException {
+        socket.getOutputStream().write(body.getBytes(UTF_8));
+        String statusLine = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
+        return Integer.parseInt(statusLine.split(" ", 3)[1]);
     }
 
     private void isInvalid(Reply reply, String... causes) {

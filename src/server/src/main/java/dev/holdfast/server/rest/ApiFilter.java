@@ -45,21 +45,19 @@ public class ApiFilter extends HttpFilter {
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         long startNanos = System.nanoTime();
+        boolean hasTurn = false;
         try {
             Query query = Query.parse(request.getQueryString());
             if (!OPEN_PATHS.contains(String.valueOf(request.getPathInfo()))) {
                 Caller caller = engine.bearers().authenticate(request.getHeader("Authorization"));
                 caller.requireSomewhere(Role.READ);
                 engine.requireSchema();
-                ApiRequest.setCurrent(new ApiRequest(engine, request, caller, query, startNanos));
+                hasTurn = request.getContentLengthLong() > BULK_BYTES && engine.isBackedUp() && awaitBulkTurn();
+                ApiRequest.setCurrent(new ApiRequest(engine, caller, query, new RequestBody(request), startNanos));
             }
+            chain.doFilter(request, response);
         } catch (ProblemException e) {
             Reply.problem(e).send(response);
-            return;
-        }
-        boolean hasTurn = request.getContentLengthLong() > BULK_BYTES && engine.isBackedUp() && awaitBulkTurn();
-        try {
-            chain.doFilter(request, response);
         } finally {
             if (hasTurn) {
                 bulkTurn.release();

@@ -2,13 +2,10 @@ package dev.holdfast.server.rest;
 
 import dev.holdfast.protocol.ErrorCode;
 import dev.holdfast.protocol.JsonObject;
-import dev.holdfast.protocol.Limits;
 import dev.holdfast.protocol.ProblemException;
 import dev.holdfast.server.auth.Caller;
 import dev.holdfast.server.service.Engine;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.core.Response;
-import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
@@ -19,11 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param startNanos when the service began on it, from which {@code validForMs} counts
  */
-record ApiRequest(Engine engine, HttpServletRequest http, Caller caller, Query query, long startNanos) {
+record ApiRequest(Engine engine, Caller caller, Query query, RequestBody sent, long startNanos) {
     /** Injecting the request into each call costs Jersey more than the rules take. */
     private static final ThreadLocal<@Nullable ApiRequest> CURRENT = new ThreadLocal<>();
 
-    private static final String JOSE = "application/jose";
     /** About what a socket takes without waiting for its reader. */
     private static final int SHORT_REPLY_BYTES = 64 * 1024;
 
@@ -42,28 +38,8 @@ record ApiRequest(Engine engine, HttpServletRequest http, Caller caller, Query q
         return request;
     }
 
-    /** The JSON body, whatever its declared type, since {@code curl -d} calls it a form. None is an empty object. */
     JsonObject body() {
-        long declared = http.getContentLengthLong();
-        byte[] bytes =
-                declared > Limits.BODY_BYTES ? null : read(declared < 0 ? Limits.BODY_BYTES + 1 : (int) declared);
-        if (bytes == null || bytes.length > Limits.BODY_BYTES) {
-            throw new ProblemException(
-                    ErrorCode.TOO_LARGE, "The body is over the limit of " + Limits.BODY_BYTES + " bytes");
-        }
-        String type = http.getContentType();
-        if (type != null && type.regionMatches(true, 0, JOSE, 0, JOSE.length())) {
-            bytes = engine.bearers().decrypt(bytes);
-        }
-        return bytes.length == 0 ? JsonObject.parse("{}") : JsonObject.parse(bytes);
-    }
-
-    private byte[] read(int most) {
-        try {
-            return http.getInputStream().readNBytes(most);
-        } catch (IOException e) {
-            throw ProblemException.invalid("The body could not be read to its end");
-        }
+        return sent.parse(engine.bearers());
     }
 
     /**
