@@ -1,16 +1,24 @@
 package dev.holdfast.acceptance.rest;
 
 import static dev.holdfast.testkit.Rest.json;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.testkit.Programs;
 import dev.holdfast.testkit.Project;
 import dev.holdfast.testkit.Reply;
+import dev.holdfast.testkit.Rest;
 import dev.holdfast.testkit.Sql;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -60,6 +68,47 @@ class LoadIT extends RestTest {
             resources.get(index).use(hold, Thread::yield);
         }
         alice.finish(hold);
+    }
+
+    /** The race that this looks for came once in some thousands of streams; {@code -Dstreams=20000} is the full check. */
+    @Test
+    void abandonedStreamsDoNotDisturbOtherCalls() throws Exception {
+        int locks = 8;
+        int streamsEach = Integer.getInteger("streams", 2_000) / locks;
+        CountDownLatch watching = new CountDownLatch(locks);
+        inParallel(8 * locks, number -> {
+            String name = lock + "/" + number % locks;
+            if (number < locks) {
+                String watcher = bearer("watcher-" + number);
+                try {
+                    IntStream.range(0, streamsEach).forEach(i -> abandonWatchOf(name, watcher));
+                } finally {
+                    watching.countDown();
+                }
+            }
+            while (watching.getCount() > 0) {
+                Reply hold = alice.holdWhenFree(name);
+                assertThat(hold.string("lock")).isEqualTo(name);
+                alice.finish(hold);
+            }
+        });
+    }
+
+    /** Resets the connection after two events, so that the server's next write fails. */
+    private static void abandonWatchOf(String name, String bearer) {
+        try (Socket socket = new Socket(url().getHost(), url().getPort())) {
+            socket.setSoTimeout(20_000);
+            socket.setSoLinger(true, 0);
+            String request = "GET /v1/" + Rest.query("watch", "name", name) + " HTTP/1.1\r\nHost: localhost\r\n"
+                    + "Authorization: Bearer " + bearer + "\r\n\r\n";
+            socket.getOutputStream().write(request.getBytes(UTF_8));
+            BufferedReader lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+            assertThat(lines.readLine()).startsWith("HTTP/1.1 200");
+            assertThat(lines.lines().filter(line -> line.startsWith("data:")).limit(2))
+                    .hasSize(2);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** {@code -Dwaiters=5000} makes this the full-size check. */

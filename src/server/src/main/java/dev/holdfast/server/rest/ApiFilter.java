@@ -27,6 +27,7 @@ public class ApiFilter extends HttpFilter {
     private static final Set<String> OPEN_PATHS = Set.of("/ready", "/openapi.json");
 
     private static final int BULK_BYTES = 8 * 1024;
+    private static final int REPLY_BUFFER_BYTES = 4 * 1024;
 
     private final Semaphore bulkTurn = new Semaphore(1, true);
 
@@ -45,6 +46,9 @@ public class ApiFilter extends HttpFilter {
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
         long startNanos = System.nanoTime();
+        // This keeps WildFly from using a pooled buffer. When a write fails, it gives that one to another connection
+        // while the writing thread still uses it, which garbles a stranger's request or reply.
+        response.setBufferSize(REPLY_BUFFER_BYTES);
         boolean hasTurn = false;
         try {
             Query query = Query.parse(request.getQueryString());
