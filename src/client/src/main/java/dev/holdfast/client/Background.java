@@ -38,9 +38,15 @@ final class Background {
         System.getLogger("dev.holdfast.client").log(level, message, cause);
     }
 
-    private static void callHelp() {
+    /** Sees to it that a thread comes for any tasks that are left. */
+    static void callHelp() {
         if (!TASKS.isEmpty() && HELP_COMING.compareAndSet(false, true)) {
-            THREADS.execute(Background::work);
+            try {
+                THREADS.execute(Background::work);
+            } catch (OutOfMemoryError noThread) {
+                HELP_COMING.set(false);
+                log(Level.WARNING, "Could not start a thread; its work waits for the next attempt", noThread);
+            }
         }
     }
 

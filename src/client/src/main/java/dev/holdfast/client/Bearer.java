@@ -34,7 +34,8 @@ final class Bearer {
         String supplied;
         try {
             supplied = source.get();
-        } catch (RuntimeException e) {
+        } catch (Exception | Error e) {
+            // It may run on one of the client's own threads, whose death would leave callers waiting.
             throw new HoldfastException(
                     ErrorCode.UNAUTHENTICATED, "Cannot get a bearer token: " + e.getMessage(), null, e);
         }

@@ -197,6 +197,7 @@ final class Lease {
     private void review() {
         checkDeadlines();
         cache.releaseStale();
+        engine.guard.afterwards(Background::callHelp);
         for (Claim claim : List.copyOf(pending)) {
             claim.asking.review(hearing == Hearing.YES);
         }

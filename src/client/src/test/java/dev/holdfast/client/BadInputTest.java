@@ -20,6 +20,7 @@ import java.security.KeyPairGenerator;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.Supplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -136,6 +137,20 @@ class BadInputTest {
                     .isInstanceOfSatisfying(
                             HoldfastException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.UNAUTHENTICATED))
                     .hasMessageNotContaining("cret");
+        }
+    }
+
+    @Test
+    @Timeout(20)
+    void anErrorFromTheBearersSourceFailsTheCallInsteadOfHangingIt() {
+        Supplier<String> broken = () -> {
+            throw new NoClassDefFoundError("Vault");
+        };
+        try (LockClient bad = at(closedPort.getLocalPort()).auth(broken).build()) {
+            assertThatThrownBy(() -> bad.acquire("a"))
+                    .isInstanceOfSatisfying(
+                            HoldfastException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.UNAUTHENTICATED))
+                    .hasMessageContaining("Vault");
         }
     }
 
