@@ -1,5 +1,6 @@
 package dev.holdfast.acceptance.rest;
 
+import static dev.holdfast.testkit.Patience.eventually;
 import static dev.holdfast.testkit.Rest.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -93,6 +94,22 @@ class EventsIT extends RestTest {
             assertThat(Instant.now()).isAfter(expiry.minusMillis(3_200));
             assertThat(events.next("lost").string("reason")).isEqualTo("expired");
             events.awaitEnd();
+        }
+    }
+
+    @Test
+    void aHoldIsToldAgainAfterTenLeasesInCaseItsGrantWasNeverAnnounced() {
+        String brief = alice.newLease(3_000);
+        try (EventStream events = alice.listen(brief)) {
+            alice.hold(lock, "lease", brief);
+            events.next("granted");
+            int told = events.all().size();
+            eventually().until(() -> {
+                alice.renewLease(brief).expect(200);
+                return events.all().stream()
+                        .skip(told)
+                        .anyMatch(event -> event.name().equals("granted"));
+            });
         }
     }
 

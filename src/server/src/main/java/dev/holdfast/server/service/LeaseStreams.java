@@ -29,10 +29,18 @@ final class LeaseStreams {
     /** Time for the losses that another node decided to arrive, before an ended lease's streams close. */
     private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
+    private static final int RETELL_AFTER_LEASES = 10;
+    private static final long RETELL_AT_LEAST_EVERY_MS = 300_000;
+
     private static final class Followed {
         final List<Subscriber.OfLease> subscribers = new CopyOnWriteArrayList<>();
         volatile long lookAt;
         long warnedOf;
+        long toldAt;
+
+        Followed(long now) {
+            toldAt = now;
+        }
     }
 
     private final Inbox inbox;
@@ -57,7 +65,9 @@ final class LeaseStreams {
     }
 
     private void add(long lease, Subscriber.OfLease subscriber) {
-        byLease.computeIfAbsent(lease, id -> new Followed()).subscribers.add(subscriber);
+        byLease.computeIfAbsent(lease, id -> new Followed(clock.now()))
+                .subscribers
+                .add(subscriber);
     }
 
     private void remove(long lease, Subscriber.OfLease subscriber) {
@@ -186,6 +196,7 @@ final class LeaseStreams {
             if (stored.lease().live()) {
                 over.remove(stored.lease().id());
                 look(stored.lease(), Micros.after(stored.lease().expiresAt(), -stored.ttlMs() / 3), now);
+                retellHolds(stored, now);
             }
         }
         for (long lease : over) {
@@ -210,6 +221,17 @@ final class LeaseStreams {
                 followed.subscribers.forEach(subscriber -> subscriber.expiring(lease));
             }
             var unused = survey(locks, lease.id(), place -> tell("expiring", place));
+        }
+    }
+
+    /** A node may die before it announces a grant that nobody heard of, which the lease would then renew for ever. */
+    private void retellHolds(LeaseStore.Stored stored, long now) {
+        long lease = stored.lease().id();
+        long everyMs = Math.min(RETELL_AFTER_LEASES * stored.ttlMs(), RETELL_AT_LEAST_EVERY_MS);
+        Followed followed = byLease.get(lease);
+        if (followed != null && now >= Micros.after(followed.toldAt, everyMs)) {
+            var unused = survey(store.locksOf(lease), lease, this::granted);
+            followed.toldAt = now;
         }
     }
 
