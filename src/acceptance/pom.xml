@@ -153,7 +153,6 @@
             <configuration>
               <skipITs>${payara.skip}</skipITs>
               <reportNameSuffix>payara-micro</reportNameSuffix>
-              <summaryFile>${project.build.directory}/failsafe-reports/summary-payara-micro.xml</summaryFile>
               <systemPropertyVariables>
                 <holdfast.server>payara-micro</holdfast.server>
               </systemPropertyVariables>
@@ -170,7 +169,6 @@
               <skipITs>${wildfly.skip}</skipITs>
               <excludedGroups>once | ${excluded.tags}</excludedGroups>
               <reportNameSuffix>wildfly</reportNameSuffix>
-              <summaryFile>${project.build.directory}/failsafe-reports/summary-wildfly.xml</summaryFile>
               <systemPropertyVariables>
                 <holdfast.server>wildfly</holdfast.server>
                 <shortcut.default>false</shortcut.default>
@@ -249,7 +247,6 @@
                 </goals>
                 <configuration>
                   <reportNameSuffix>payara7</reportNameSuffix>
-                  <summaryFile>${project.build.directory}/failsafe-reports/summary-payara7.xml</summaryFile>
                   <excludedGroups>once | ${excluded.tags}</excludedGroups>
                   <systemPropertyVariables>
                     <holdfast.payara.jar>${project.build.directory}/dependency/payara-micro-${payara7.version}.jar</holdfast.payara.jar>
@@ -296,7 +293,6 @@
                 </goals>
                 <configuration>
                   <reportNameSuffix>payara-server</reportNameSuffix>
-                  <summaryFile>${project.build.directory}/failsafe-reports/summary-payara-server.xml</summaryFile>
                   <includes>
                     <include>**/rest/*IT.java</include>
                   </includes>
