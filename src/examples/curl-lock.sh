@@ -25,7 +25,11 @@ if [ "$(field granted "$reply")" != true ]; then
     exit 75
 fi
 token=$(field token "$reply")
-trap 'post release "{\"token\": \"$token\"}" >/dev/null && echo Released' EXIT
+release() {
+    reply=$(post release '{"token": "'"$token"'"}')
+    if [ "$(field released "$reply")" = true ]; then echo Released; else echo "Not released: $(field code "$reply")" >&2; fi
+}
+trap release EXIT
 echo "Holding the lock with fence $(field fence "$reply")"
 
 for step in 1 2; do

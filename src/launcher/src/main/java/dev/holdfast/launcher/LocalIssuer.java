@@ -8,9 +8,9 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPairGenerator;
+import java.security.PublicKey;
 import java.security.Signature;
 import java.security.interfaces.RSAPrivateCrtKey;
-import java.security.interfaces.RSAPublicKey;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.RSAPublicKeySpec;
 import java.time.Duration;
@@ -27,7 +27,6 @@ public final class LocalIssuer {
     private static final int PEM_LINE_LENGTH = 64;
 
     private final RSAPrivateCrtKey privateKey;
-    private final RSAPublicKey publicKey;
     private final Path publicKeyFile;
 
     /** Uses the directory's key pair, and makes one if it has none. */
@@ -39,7 +38,7 @@ public final class LocalIssuer {
             byte[] encoded = Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----", ""));
             KeyFactory rsa = KeyFactory.getInstance("RSA");
             privateKey = (RSAPrivateCrtKey) rsa.generatePrivate(new PKCS8EncodedKeySpec(encoded));
-            publicKey = (RSAPublicKey)
+            PublicKey publicKey =
                     rsa.generatePublic(new RSAPublicKeySpec(privateKey.getModulus(), privateKey.getPublicExponent()));
             String publicPem = pem("PUBLIC KEY", publicKey.getEncoded());
             if (!PrivateFiles.readOrCreate(publicKeyFile, () -> publicPem).equals(publicPem)) {
@@ -63,10 +62,6 @@ public final class LocalIssuer {
     private static String pem(String label, byte[] encoded) {
         String body = Base64.getMimeEncoder(PEM_LINE_LENGTH, new byte[] {'\n'}).encodeToString(encoded);
         return "-----BEGIN " + label + "-----\n" + body + "\n-----END " + label + "-----\n";
-    }
-
-    public RSAPublicKey publicKey() {
-        return publicKey;
     }
 
     public Path publicKeyFile() {

@@ -166,10 +166,6 @@ public final class JsonObject implements JsonValue {
         }
     }
 
-    public JsonObject object(String name) {
-        return required(name, typed(name, fields.get(name), JsonObject.class, "an object"));
-    }
-
     /** Empty if absent. */
     public List<String> strings(String name) {
         return list(name, String.class, "a list of strings");
