@@ -205,6 +205,14 @@ class BadInputIT extends RestTest {
                 .isEqualTo(413);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"Content-Length: 10", "Transfer-Encoding: chunked"})
+    void aStrangersBodyIsNotWaitedForEvenOnAnOpenPath(String framing) throws IOException {
+        try (Socket socket = send("POST /v1/ready", "Content-Type: application/x-www-form-urlencoded", framing)) {
+            assertThat(statusAfterSending(socket, "a\r\n{")).isEqualTo(401);
+        }
+    }
+
     @Test
     void anUnknownPathOrMethodIsAProblemToo() {
         alice.rest().get("nothing").expect(404, "not-found");
@@ -236,12 +244,15 @@ class BadInputIT extends RestTest {
         }
     }
 
-    /** Sends the headers alone. */
     private static Socket post(String type, String framing) throws IOException {
+        return send("POST /v1/acquire", "Content-Type: " + type, "Authorization: Bearer " + bearer("alice"), framing);
+    }
+
+    /** Sends the headers alone. */
+    private static Socket send(String target, String... headers) throws IOException {
         Socket socket = new Socket(url().getHost(), url().getPort());
         socket.setSoTimeout(20_000);
-        String head = "POST /v1/acquire HTTP/1.1\r\nHost: localhost\r\nContent-Type: " + type + "\r\n"
-                + "Authorization: Bearer " + bearer("alice") + "\r\n" + framing + "\r\n\r\n";
+        String head = target + " HTTP/1.1\r\nHost: localhost\r\n" + String.join("\r\n", headers) + "\r\n\r\n";
         socket.getOutputStream().write(head.getBytes(UTF_8));
         return socket;
     }

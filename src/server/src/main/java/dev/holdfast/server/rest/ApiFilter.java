@@ -52,7 +52,7 @@ public class ApiFilter extends HttpFilter {
         boolean hasTurn = false;
         try {
             Query query = Query.parse(request.getQueryString());
-            if (!OPEN_PATHS.contains(String.valueOf(request.getPathInfo()))) {
+            if (!isOpen(request)) {
                 Caller caller = engine.bearers().authenticate(request.getHeader("Authorization"));
                 caller.requireSomewhere(Role.READ);
                 engine.requireSchema();
@@ -70,9 +70,16 @@ public class ApiFilter extends HttpFilter {
         }
     }
 
+    /** Never with a body: a stranger could hold it back, and so keep a request thread waiting. */
+    private static boolean isOpen(HttpServletRequest request) {
+        return OPEN_PATHS.contains(String.valueOf(request.getPathInfo()))
+                && request.getContentLengthLong() <= 0
+                && request.getHeader("Transfer-Encoding") == null;
+    }
+
     /**
      * Under overload, large requests are read one at a time. Else all request threads would be busy parsing what is then
-     * refused, and leave the committer, and so the renewals, no processor time. A slow sender holds nobody up for long.
+     * refused, and leave the committer, and so the renewals, no processor time. A slow sender does not keep the turn from others for long.
      */
     private boolean awaitBulkTurn() {
         try {
