@@ -1,5 +1,6 @@
 package dev.holdfast.cli;
 
+import dev.holdfast.launcher.JvmOptions;
 import dev.holdfast.launcher.PayaraNode;
 import dev.holdfast.launcher.ServerKey;
 import dev.holdfast.protocol.JsonObject;
@@ -9,7 +10,6 @@ import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,17 +117,8 @@ final class ServeCommand implements Callable<Integer> {
         return settings;
     }
 
-    /** The JVM refuses two collectors, or a heap that starts above its limit, so such defaults give way. */
-    static List<String> jvmOptions(String extra) {
-        List<String> given = extra.isEmpty() ? List.of() : List.of(extra.split("\\s+"));
-        List<String> options = new ArrayList<>(PayaraNode.THROUGHPUT);
-        for (String kind : List.of("-XX:\\+Use\\w+GC", "-Xm[sx].*|-XX:MaxRAM.*")) {
-            if (given.stream().anyMatch(option -> option.matches(kind))) {
-                options.removeIf(option -> option.matches(kind));
-            }
-        }
-        options.addAll(given);
-        return options;
+    private static List<String> jvmOptions(String extra) {
+        return JvmOptions.throughput(extra.isEmpty() ? List.of() : List.of(extra.split("\\s+")));
     }
 
     private void announce(PayaraNode node, boolean ownIssuer) {

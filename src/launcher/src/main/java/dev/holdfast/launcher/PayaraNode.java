@@ -21,11 +21,6 @@ import org.jspecify.annotations.Nullable;
  * up, then {@link #start()}; after {@link #close()} or {@link #kill()} it can be started again.
  */
 public final class PayaraNode extends ServerProcess implements AutoCloseable {
-    /** JVM options for serving load. */
-    public static final List<String> THROUGHPUT = List.of("-XX:+UseParallelGC", "-Xms512m");
-    /** JVM options for a node that lives for a minute: it starts sooner, and runs slower. */
-    public static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m");
-
     private static final String STOP_SIGNAL = "TERM";
     private static final String LISTENERS = "set configs.config.server-config.network-config.network-listeners";
     private static final Duration START_TIMEOUT = Duration.ofMinutes(5);
@@ -35,7 +30,7 @@ public final class PayaraNode extends ServerProcess implements AutoCloseable {
     private final Path directory;
     private final int port;
     private final Map<String, String> environment = new HashMap<>();
-    private List<String> jvmOptions = QUICK_START;
+    private List<String> jvmOptions = JvmOptions.QUICK_START;
     private List<String> commandPrefix = List.of();
     private InetAddress address = InetAddress.getLoopbackAddress();
     private String contextRoot = "";
@@ -56,7 +51,7 @@ public final class PayaraNode extends ServerProcess implements AutoCloseable {
         return this;
     }
 
-    /** Replaces the default, {@link #QUICK_START}. Those of {@code payara-config/jvm.options} always apply. */
+    /** Replaces the default, {@link JvmOptions#QUICK_START}. Those of {@code payara-config/jvm.options} always apply. */
     public PayaraNode jvmOptions(List<String> options) {
         jvmOptions = List.copyOf(options);
         return this;

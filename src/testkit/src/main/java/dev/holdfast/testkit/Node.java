@@ -3,7 +3,7 @@ package dev.holdfast.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.launcher.Database;
-import dev.holdfast.launcher.PayaraNode;
+import dev.holdfast.launcher.JvmOptions;
 import dev.holdfast.launcher.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -53,7 +53,7 @@ public final class Node implements AutoCloseable {
 
     /** Tunes the JVM as {@code holdfast serve} does, and not for a quick start. */
     public Node fullSpeed() {
-        setup.jvmTuning = PayaraNode.THROUGHPUT;
+        setup.jvmTuning = JvmOptions.throughput(List.of());
         return this;
     }
 

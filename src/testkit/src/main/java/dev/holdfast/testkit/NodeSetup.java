@@ -1,6 +1,6 @@
 package dev.holdfast.testkit;
 
-import dev.holdfast.launcher.PayaraNode;
+import dev.holdfast.launcher.JvmOptions;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ final class NodeSetup {
     final int port;
     final Map<String, String> environment = new HashMap<>();
     private final List<String> extraJvmOptions = new ArrayList<>();
-    List<String> jvmTuning = PayaraNode.QUICK_START;
+    List<String> jvmTuning = JvmOptions.QUICK_START;
     List<String> commandPrefix = List.of();
     Path war = Project.war();
     String contextRoot = "";

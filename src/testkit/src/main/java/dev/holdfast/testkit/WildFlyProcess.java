@@ -1,6 +1,7 @@
 package dev.holdfast.testkit;
 
 import dev.holdfast.launcher.Child;
+import dev.holdfast.launcher.JvmOptions;
 import dev.holdfast.launcher.PayaraNode;
 import dev.holdfast.launcher.Ports;
 import dev.holdfast.launcher.PrivateFiles;
@@ -62,7 +63,7 @@ final class WildFlyProcess implements ServerProcess {
         commands.append(setup.contextRoot.isEmpty() ? "" : script("context-root.cli"));
         commands.append(setup.serverDataSource ? script("datasource.cli") : "");
         Path file = Files.writeString(base.resolve("setup.cli"), commands);
-        ProcessBuilder cli = jbossModule(List.of(), PayaraNode.QUICK_START, "org.jboss.as.cli", "--file=" + file);
+        ProcessBuilder cli = jbossModule(List.of(), JvmOptions.QUICK_START, "org.jboss.as.cli", "--file=" + file);
         Programs.run(cli.directory(Project.root().toFile()));
     }
 

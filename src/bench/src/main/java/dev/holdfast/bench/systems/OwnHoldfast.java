@@ -2,6 +2,7 @@ package dev.holdfast.bench.systems;
 
 import dev.holdfast.launcher.Database;
 import dev.holdfast.launcher.EmbeddedPostgres;
+import dev.holdfast.launcher.JvmOptions;
 import dev.holdfast.launcher.LaunchException;
 import dev.holdfast.launcher.LocalIssuer;
 import dev.holdfast.launcher.PayaraNode;
@@ -9,7 +10,6 @@ import dev.holdfast.launcher.Ports;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -29,13 +29,11 @@ public final class OwnHoldfast extends Holdfast {
 
         PayaraNode startNode(List<String> moreJvmOptions) {
             int port = Ports.free();
-            List<String> options = new ArrayList<>(PayaraNode.THROUGHPUT);
-            options.addAll(moreJvmOptions);
             return new PayaraNode(directory.resolve("node-" + port), port)
                     .environment(settings)
                     .environment(postgres.database().environment())
                     .environment(issuer().environment())
-                    .jvmOptions(options)
+                    .jvmOptions(JvmOptions.throughput(moreJvmOptions))
                     .start();
         }
     }

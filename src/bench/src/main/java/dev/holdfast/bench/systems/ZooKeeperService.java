@@ -1,7 +1,7 @@
 package dev.holdfast.bench.systems;
 
 import dev.holdfast.launcher.Child;
-import dev.holdfast.launcher.PayaraNode;
+import dev.holdfast.launcher.JvmOptions;
 import dev.holdfast.launcher.Ports;
 import dev.holdfast.workloads.Driver;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class ZooKeeperService implements Service {
                         "maxClientCnxns=0",
                         "admin.enableServer=false"));
         List<String> command = new ArrayList<>(List.of(Programs.jdkTool("java")));
-        command.addAll(PayaraNode.THROUGHPUT);
+        command.addAll(JvmOptions.throughput(List.of()));
         command.addAll(List.of(
                 "-cp", System.getProperty("java.class.path"), ZooKeeperServerMain.class.getName(), "" + settings));
         server = Programs.serve(command, directory, port);
