@@ -1,5 +1,7 @@
 package dev.holdfast.launcher;
 
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,7 +11,10 @@ public final class JvmOptions {
     public static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m");
 
     private static final String COLLECTOR = "-XX:\\+Use\\w+GC";
-    private static final String HEAP_SIZE = "-Xm[nsx].*|-XX:(MaxRAM|MaxHeapSize|MaxNewSize|NewSize|NewRatio).*";
+    private static final String HEAP_SIZE = "-Xm[nsx].*|-XX:(MaxRAM|MaxHeapSize|MaxNewSize|NewSize).*";
+
+    /** From here on, a sixth of the default heap is more than 256 MB. */
+    private static final long MUCH_MEMORY = 6L << 30;
 
     private JvmOptions() {}
 
@@ -18,8 +23,12 @@ public final class JvmOptions {
      * limit, so defaults of a kind that is given are left out.
      */
     public static List<String> throughput(List<String> given) {
-        // Left to itself, the young generation grows to gigabytes, which only costs cache misses.
-        List<String> options = new ArrayList<>(List.of("-XX:+UseParallelGC", "-Xms512m", "-XX:MaxNewSize=256m"));
+        // Waiting calls live long, so most of a small heap should be old generation.
+        List<String> options = new ArrayList<>(List.of("-XX:+UseParallelGC", "-Xms512m", "-XX:NewRatio=5"));
+        // In a large heap, a young generation of gigabytes would only cost cache misses.
+        if (ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() > MUCH_MEMORY) {
+            options.add("-XX:MaxNewSize=256m");
+        }
         if (System.getProperty("os.name").equals("Linux")) {
             options.add("-XX:+UseTransparentHugePages");
         }

@@ -3,7 +3,6 @@ package dev.holdfast.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.launcher.Database;
-import dev.holdfast.launcher.JvmOptions;
 import dev.holdfast.launcher.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -48,12 +47,6 @@ public final class Node implements AutoCloseable {
 
     public Node jvmOptions(String... options) {
         setup.addJvmOptions(List.of(options));
-        return this;
-    }
-
-    /** Tunes the JVM as {@code holdfast serve} does, and not for a quick start. */
-    public Node fullSpeed() {
-        setup.jvmTuning = JvmOptions.throughput(List.of());
         return this;
     }
 

@@ -15,7 +15,6 @@ final class NodeSetup {
     final int port;
     final Map<String, String> environment = new HashMap<>();
     private final List<String> extraJvmOptions = new ArrayList<>();
-    List<String> jvmTuning = JvmOptions.QUICK_START;
     List<String> commandPrefix = List.of();
     Path war = Project.war();
     String contextRoot = "";
@@ -34,7 +33,7 @@ final class NodeSetup {
     }
 
     List<String> jvmOptions() {
-        List<String> options = new ArrayList<>(jvmTuning);
+        List<String> options = new ArrayList<>(JvmOptions.QUICK_START);
         options.addAll(extraJvmOptions);
         return options;
     }

@@ -18,6 +18,8 @@ import java.util.List;
 final class Waiters implements AutoCloseable {
     private static final Terms WRITER = Calls.terms(Duration.ofMinutes(10), Mode.EXCLUSIVE);
     private static final Terms READER = Calls.terms(Duration.ofMinutes(1), Mode.SHARED);
+    /** A node refuses more than 5,000 at once. */
+    private static final int BURST = 1_000;
 
     private final Connections connections;
     private List<JsonObject> writers = List.of();
@@ -39,8 +41,10 @@ final class Waiters implements AutoCloseable {
         for (int i = 0; i < count; i++) {
             Call wait = new Call.Acquire(prefix + i % locks, READER, Limits.MAX_WAIT_MS);
             connections.get(1 + i).send("POST", wait.name(), wait);
+            if ((i + 1) % BURST == 0 || i + 1 == count) {
+                Calls.awaitWaiters(control(), prefix, i + 1);
+            }
         }
-        Calls.awaitWaiters(control(), prefix, count);
     }
 
     /** Releases the writers, and returns when every call has been granted. */

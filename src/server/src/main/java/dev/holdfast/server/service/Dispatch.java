@@ -10,8 +10,9 @@ import dev.holdfast.server.store.StepWrite;
 /** Passes on what a commit decided: answers, events, alarms, and the state to remember. Nothing leaves before that. */
 final class Dispatch {
     final Inbox inbox = new Inbox();
-    final Memory memory = new Memory();
-    final Subscribers subscribers = new Subscribers();
+    final OpenRequests requests = new OpenRequests(Runtime.getRuntime().maxMemory());
+    final Memory memory = new Memory(requests::spareBytes);
+    final Subscribers subscribers = new Subscribers(requests);
     final Threads threads;
     final Waits waits;
     final LeaseStreams streams;

@@ -44,10 +44,13 @@ public class LockService {
 
     /** The answer comes after the commit and, for a command that waits for a lock, after the wait. */
     public CompletableFuture<Answer> run(Caller caller, Command command) {
-        if (command.mayWait()) {
-            dispatch.waits.requireRoomFor(caller.clientId());
-        }
         Job job = new Job(command, Job.Origin.CALL);
+        if (command.mayWait()) {
+            OpenRequests requests = dispatch.requests;
+            requests.enter(OpenRequests.Kind.WAIT, caller.clientId());
+            var unused = job.answer.whenComplete(
+                    (answer, failure) -> requests.leave(OpenRequests.Kind.WAIT, caller.clientId()));
+        }
         committer.submit(List.of(job));
         return job.answer;
     }

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Memory {
     private static final int BYTES_PER_LOCK = 500;
     private static final int BYTES_PER_SEQUENCER = 400;
-    private static final long BUDGET_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 4, 128L << 20);
+    private static final long LEAST_BYTES = 8L << 20;
+    private static final long MOST_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 4, 128L << 20);
 
     private record Entry(StoredLock stored, long bytes) {}
 
@@ -30,7 +32,13 @@ final class Memory {
             .expireAfterWrite(Duration.ofMillis(100))
             .executor(Runnable::run)
             .build();
+    private final LongSupplier spareBytes;
     private long bytes;
+
+    /** The locks give way when little of the heap is spare. */
+    Memory(LongSupplier spareBytes) {
+        this.spareBytes = spareBytes;
+    }
 
     /** Takes a lock out, because a step changes it in place: only a commit puts it back. */
     @Nullable
@@ -59,9 +67,8 @@ final class Memory {
         }
         Entry replaced = locks.put(lock.name(), new Entry(stored, size));
         bytes += size - (replaced == null ? 0 : replaced.bytes);
-        for (Iterator<Entry> oldest = locks.values().iterator();
-                bytes > BUDGET_BYTES && locks.size() > 1;
-                oldest.remove()) {
+        long budget = Math.min(MOST_BYTES, Math.max(LEAST_BYTES, spareBytes.getAsLong()));
+        for (Iterator<Entry> oldest = locks.values().iterator(); bytes > budget && locks.size() > 1; oldest.remove()) {
             bytes -= oldest.next().bytes;
         }
     }

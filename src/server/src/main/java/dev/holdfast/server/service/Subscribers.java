@@ -1,27 +1,24 @@
 package dev.holdfast.server.service;
 
-import dev.holdfast.protocol.ErrorCode;
-import dev.holdfast.protocol.ProblemException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** All of this node's event streams: how many a client may have, their heartbeats, and their end. */
+/** All of this node's event streams: their heartbeats, and their end. */
 final class Subscribers {
-    private static final int MAX_PER_CLIENT = 1_000;
     private static final long HEARTBEAT_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final Map<Subscriber, Runnable> onEnd = new HashMap<>();
-    private final Map<String, Integer> perClient = new HashMap<>();
+    private final OpenRequests requests;
     private long lastHeartbeatNanos = System.nanoTime();
+
+    Subscribers(OpenRequests requests) {
+        this.requests = requests;
+    }
 
     /** Adds a stream, with what to do once it is let in and, never before that, once it has ended. */
     synchronized void add(Subscriber subscriber, Runnable admitted, Runnable ended) {
-        if (perClient.getOrDefault(subscriber.caller().clientId(), 0) >= MAX_PER_CLIENT) {
-            throw new ProblemException(
-                    ErrorCode.OVERLOADED, "This client has " + MAX_PER_CLIENT + " event streams on this node");
-        }
-        perClient.merge(subscriber.caller().clientId(), 1, Integer::sum);
+        requests.enter(OpenRequests.Kind.STREAM, subscriber.caller().clientId());
         admitted.run();
         onEnd.put(subscriber, ended);
     }
@@ -46,7 +43,7 @@ final class Subscribers {
             }
             subscriber.close();
             entry.getValue().run();
-            perClient.computeIfPresent(subscriber.caller().clientId(), (id, count) -> count == 1 ? null : count - 1);
+            requests.leave(OpenRequests.Kind.STREAM, subscriber.caller().clientId());
             return true;
         });
     }

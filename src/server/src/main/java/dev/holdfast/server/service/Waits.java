@@ -17,14 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Calls that wait for a lock, with no thread or transaction. All but the counts are for the committer alone. */
+/** Calls that wait for a lock, with no thread or transaction. All but the count is for the committer alone. */
 final class Waits {
-    private static final int MAX_PER_CLIENT = 20_000;
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     static final class Parked {
@@ -42,17 +41,13 @@ final class Waits {
             this.await = await;
             this.answer = answer;
         }
-
-        String clientId() {
-            return await.sequencers().get(0).clientId();
-        }
     }
 
     private final Inbox inbox;
     private final Threads threads;
     private final DatabaseClock clock;
     private final Map<Long, List<Parked>> bySequencer = new HashMap<>();
-    private final Map<String, Integer> perClient = new ConcurrentHashMap<>();
+    private final AtomicInteger size = new AtomicInteger();
 
     Waits(Inbox inbox, Threads threads, DatabaseClock clock) {
         this.inbox = inbox;
@@ -60,15 +55,8 @@ final class Waits {
         this.clock = clock;
     }
 
-    void requireRoomFor(String clientId) {
-        if (perClient.getOrDefault(clientId, 0) >= MAX_PER_CLIENT) {
-            throw new ProblemException(
-                    ErrorCode.OVERLOADED, "This client has " + MAX_PER_CLIENT + " calls waiting on this node");
-        }
-    }
-
     int size() {
-        return perClient.values().stream().mapToInt(Integer::intValue).sum();
+        return size.get();
     }
 
     boolean has(long sequencerId) {
@@ -95,7 +83,7 @@ final class Waits {
                     .computeIfAbsent(sequencer.id(), id -> new ArrayList<>(1))
                     .add(parked);
         }
-        perClient.merge(parked.clientId(), 1, Integer::sum);
+        size.incrementAndGet();
         checkAfter(parked, clock.nanosUntil(await.deadline()));
         return parked;
     }
@@ -175,7 +163,7 @@ final class Waits {
             bySequencer.computeIfPresent(
                     sequencer.id(), (id, calls) -> calls.remove(parked) && calls.isEmpty() ? null : calls);
         }
-        perClient.computeIfPresent(parked.clientId(), (client, count) -> count == 1 ? null : count - 1);
+        size.decrementAndGet();
     }
 
     private List<Parked> waitingFor(long sequencerId) {
