@@ -23,21 +23,29 @@ public final class JvmOptions {
      * limit, so defaults of a kind that is given are left out.
      */
     public static List<String> throughput(List<String> given) {
-        // Waiting calls live long, so most of a small heap should be old generation.
-        List<String> options = new ArrayList<>(List.of("-XX:+UseParallelGC", "-Xms512m", "-XX:NewRatio=5"));
-        // In a large heap, a young generation of gigabytes would only cost cache misses.
-        if (ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() > MUCH_MEMORY) {
-            options.add("-XX:MaxNewSize=256m");
+        boolean sized = has(given, HEAP_SIZE);
+        List<String> options = new ArrayList<>();
+        if (!sized) {
+            options.add("-Xms512m");
+        }
+        if (!has(given, COLLECTOR)) {
+            options.add("-XX:+UseParallelGC");
+            // Waiting calls live long, so most of a small heap should be old generation. In a large one, a young
+            // generation of gigabytes would only cost cache misses.
+            options.add(!sized && memoryBytes() > MUCH_MEMORY ? "-XX:MaxNewSize=256m" : "-XX:NewRatio=5");
         }
         if (System.getProperty("os.name").equals("Linux")) {
             options.add("-XX:+UseTransparentHugePages");
         }
-        for (String kind : List.of(COLLECTOR, HEAP_SIZE)) {
-            if (given.stream().anyMatch(option -> option.matches(kind))) {
-                options.removeIf(option -> option.matches(kind));
-            }
-        }
         options.addAll(given);
         return List.copyOf(options);
+    }
+
+    private static boolean has(List<String> options, String kind) {
+        return options.stream().anyMatch(option -> option.matches(kind));
+    }
+
+    private static long memoryBytes() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
     }
 }
