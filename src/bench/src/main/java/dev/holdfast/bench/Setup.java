@@ -37,8 +37,8 @@ final class Setup {
     @Option(
             names = "--warm-up",
             paramLabel = "S",
-            description = "Start no new pass of a system's warm-up after this many seconds (default: 100).")
-    private int warmUpSeconds = 100;
+            description = "Start no new pass of a system's warm-up after this many seconds (default: 180).")
+    private int warmUpSeconds = 180;
 
     @Option(names = "-J", paramLabel = "OPTION", description = "A further option for Holdfast's JVM, as in -J-Xmx2g.")
     private List<String> jvmOptions = new ArrayList<>();

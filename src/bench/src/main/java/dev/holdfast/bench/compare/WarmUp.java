@@ -8,13 +8,15 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Passes over every workload that a service will meet, until a pass is no faster than those before it.
+ * Passes over every workload that a service will meet, until passes get no faster.
  *
  * @param steady false if time ran out first
  */
 public record WarmUp(Duration took, boolean steady) {
     private static final double NOISE = 1.05;
-    private static final int FEWEST_PASSES = 3;
+    /** One slow pass may be the machine's doing. */
+    private static final int PASSES_WITH_NO_GAIN = 2;
+
     private static final Duration JVM_STRETCH = Duration.ofMillis(1_200);
     private static final Duration NATIVE_STRETCH = Duration.ofMillis(300);
 
@@ -24,11 +26,13 @@ public record WarmUp(Duration took, boolean steady) {
         List<Entry> entries = Entry.of(workloads, List.of(service));
         Workload.createLocks(workloads, service.contenders().get(0).driver(), Entry.PREFIX);
         double best = 0;
+        int withNoGain = 0;
         boolean steady = entries.isEmpty();
         for (int pass = 1; !steady && System.nanoTime() - start < limit.toNanos(); pass++) {
             double rate = geometricMeanRate(entries, service.runsOnJvm() ? JVM_STRETCH : NATIVE_STRETCH);
             Progress.tell("Warming " + service.description() + ": pass " + pass + ", " + Figures.number(rate) + "/s");
-            steady = pass >= FEWEST_PASSES && rate <= best * NOISE;
+            withNoGain = rate <= best * NOISE ? withNoGain + 1 : 0;
+            steady = withNoGain == PASSES_WITH_NO_GAIN;
             best = Math.max(best, rate);
         }
         return new WarmUp(Duration.ofNanos(System.nanoTime() - start), steady);
