@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,9 @@ public final class JsonObject implements JsonValue {
     static final JsonFactory FACTORY = new JsonFactory();
     private static final int MAX_DEPTH = 16;
     private static final int MAX_QUOTED_CHARS = 64;
+    /** The end of a message that is about the parser's own source and options. */
+    private static final Pattern PARSER_TALK =
+            Pattern.compile("(?s)( ?\\([^(]*\\[Source|: enable `| \\(not recognized as one).*");
 
     private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
 
@@ -47,7 +51,8 @@ public final class JsonObject implements JsonValue {
             }
             return object;
         } catch (JsonProcessingException e) {
-            throw invalid("Malformed JSON: " + e.getOriginalMessage().replaceFirst("(?s) ?\\([^(]*\\[Source.*", ""));
+            throw invalid("Malformed JSON: "
+                    + PARSER_TALK.matcher(e.getOriginalMessage()).replaceFirst(""));
         } catch (IOException e) {
             throw invalid("Malformed JSON: " + e.getMessage());
         }
@@ -83,10 +88,18 @@ public final class JsonObject implements JsonValue {
                 parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
                         ? parser.getBigIntegerValue()
                         : Long.valueOf(parser.getLongValue());
-            case VALUE_NUMBER_FLOAT -> parser.getDoubleValue();
+            case VALUE_NUMBER_FLOAT -> wholeIfExact(parser.getDoubleValue());
             case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
             default -> null;
         };
+    }
+
+    /** Many languages write a whole number that came from arithmetic as {@code 30000.0} or {@code 3e4}. */
+    private static Object wholeIfExact(double value) {
+        if (value == Math.rint(value) && Math.ulp(value) <= 1) {
+            return (long) value;
+        }
+        return value;
     }
 
     /** Quotes a caller's text for a message, cut short if it is long. */
@@ -199,7 +212,7 @@ public final class JsonObject implements JsonValue {
 
     private static <T> @Nullable T typed(String name, @Nullable Object value, Class<T> type, String expected) {
         if (value != null && !type.isInstance(value)) {
-            throw invalid(name + " must be " + expected);
+            throw invalid(name + " must be " + expected + (value instanceof String ? ", not a string" : ""));
         }
         return type.cast(value);
     }

@@ -39,7 +39,9 @@ class BadInputIT extends RestTest {
             acquire    | {"lock": @, "lock": "b"}                          | twice
             acquire    | {"lock": @, "ttl": 5000}                          | "ttl"
             acquire    | {"lock": @, "ttlms": 5000}                        | "ttlms"
-            acquire    | {"lock": @, "ttlMs": "5000"}                      | ttlMs
+            acquire    | {"lock": @, "ttlMs": "5000"}                      | ttlMs string
+            acquire    | {"lock": @, "ttlMs": 1e99999999999}               | ttlMs whole
+            acquire    | {"lock": @, "ttlMs": 9007199254740993.0}          | ttlMs whole
             acquire    | {"lock": @, "ttlMs": 5000.5}                      | ttlMs
             acquire    | {"lock": @, "ttlMs": 999}                         | ttlMs
             acquire    | {"lock": @, "ttlMs": 86400001}                    | ttlMs
@@ -77,6 +79,25 @@ class BadInputIT extends RestTest {
             """)
     void aBadBody(String call, String body, String causes) {
         isInvalid(admin.rest().send("POST", call, body.replace("@", '"' + lock + '"')), causes.split(" "));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"30000.0", "3e4", "0.3E+5"})
+    void aWholeNumberMayHaveAPointOrAnExponent(String number) {
+        Reply settings = alice.rest().send("PUT", query("lock", "name", lock), "{\"maxHoldMs\": " + number + "}");
+        assertThat(settings.status()).as("%s", settings).isEqualTo(201);
+        assertThat(alice.look(lock).number("maxHoldMs")).isEqualTo(30_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"ttlMs\": NaN}", "{/* soon */}", "{\"ttlMs\": +5}", "{\"lock\": [}"})
+    void aParseErrorSaysNothingOfTheParser(String body) {
+        assertThat(alice.rest()
+                        .send("POST", "acquire", body)
+                        .expect(400, "invalid")
+                        .string("detail"))
+                .startsWith("Malformed JSON")
+                .doesNotContain("Feature", "Source");
     }
 
     @ParameterizedTest
