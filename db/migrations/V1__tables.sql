@@ -164,12 +164,14 @@ CREATE INDEX hint_xid ON holdfast.hint (xid);
 COMMENT ON TABLE holdfast.hint IS 'Recent news for other nodes. It only makes them prompt: a node that may have missed some looks at everything again.';
 
 CREATE TABLE holdfast.signing_key (
-    kid        integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    secret     bytea       NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT clock_timestamp()
+    kid          integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    secret       bytea       NOT NULL,
+    created_at   timestamptz NOT NULL DEFAULT clock_timestamp(),
+    unused_since timestamptz
 );
 
 COMMENT ON TABLE holdfast.signing_key IS 'Keys of lock tokens. The newest signs; all verify.';
+COMMENT ON COLUMN holdfast.signing_key.unused_since IS 'When no live sequencer was found that may have a token of this key. It is dropped an hour later.';
 
 CREATE TABLE holdfast.fence_floor (
     only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),

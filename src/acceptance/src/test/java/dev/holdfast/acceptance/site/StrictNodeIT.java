@@ -1,5 +1,6 @@
 package dev.holdfast.acceptance.site;
 
+import static dev.holdfast.testkit.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A node that takes only encrypted bearers, makes no lock by use, and has another default policy. */
+/** A node that takes only encrypted bearers, makes no lock by use, has another default policy, and rotates its key. */
 class StrictNodeIT {
     private static Site site;
     private static Node node;
@@ -137,8 +138,37 @@ class StrictNodeIT {
         }
     }
 
-    private static Rest as(String client) {
-        return node.anonymous().withBearer(encrypt(site.bearer(client), key, "RSA-OAEP-256", "JWT"));
+    @Test
+    void aReplacedSigningKeyIsDroppedOnlyWellAfterItsLastSequencer() {
+        alice.create("long-hold");
+        Reply hold = alice.hold("long-hold", "ttlMs", 600_000);
+        as("admin", "holdfast-admin").post("rotate-key").expect(200);
+        String unusedKeys = "SELECT count(unused_since) FROM holdfast.signing_key";
+
+        try (Sql sql = new Sql(site.database())) {
+            // As if this were hours ago, and one look had missed the hold.
+            sql.run("UPDATE holdfast.lock SET joined_at = joined_at - interval '4 hours' WHERE name = 'long-hold'");
+            sql.run("""
+                    UPDATE holdfast.signing_key
+                    SET created_at = created_at - interval '4 hours',
+                        unused_since = CASE WHEN kid = 1 THEN now() - interval '2 hours' END""");
+            eventually().until(() -> sql.number(unusedKeys) == 0);
+            alice.validate(hold.token(), "long-hold").expect(200);
+
+            alice.finish(hold);
+            eventually().until(() -> sql.number(unusedKeys) == 1);
+            alice.release(hold.token()).expect(410, "ended");
+
+            sql.run("UPDATE holdfast.signing_key SET unused_since = unused_since - interval '1 hour'");
+            eventually().until(() -> alice.release(hold.token()).status() != 410);
+            alice.release(hold.token()).expect(400, "bad-token");
+            assertThat(sql.column("SELECT kid FROM holdfast.signing_key")).containsExactly("2");
+        }
+        alice.finish(alice.hold("long-hold"));
+    }
+
+    private static Rest as(String client, String... roles) {
+        return node.anonymous().withBearer(encrypt(site.bearer(client, roles), key, "RSA-OAEP-256", "JWT"));
     }
 
     private static Reply postJose(String call, String body) {

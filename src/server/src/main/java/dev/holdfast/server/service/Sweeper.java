@@ -1,6 +1,7 @@
 package dev.holdfast.server.service;
 
 import dev.holdfast.core.Settle;
+import dev.holdfast.server.store.KeyStore;
 import dev.holdfast.server.store.LeaseStore;
 import dev.holdfast.server.store.Upkeep;
 import jakarta.annotation.PostConstruct;
@@ -34,6 +35,7 @@ public class Sweeper {
 
     private static final long CHORE_NANOS = TimeUnit.MILLISECONDS.toNanos(150);
     private static final int LEASES_PER_SWEEP = 1_000;
+    private static final int REST_PER_WORK = 20;
 
     @EJB
     private Node node;
@@ -44,12 +46,15 @@ public class Sweeper {
 
     private Engine engine;
     private Upkeep upkeep;
+    private KeyStore keys;
     private String walkedTo = "";
+    private long keysRestUntilNanos = System.nanoTime();
 
     @PostConstruct
     void start() {
         engine = node.engine();
         upkeep = new Upkeep(engine.database);
+        keys = new KeyStore(engine.database);
     }
 
     @Schedule(second = "*", minute = "*", hour = "*", persistent = false)
@@ -66,6 +71,7 @@ public class Sweeper {
                             () -> repeatWhile(this::pruneHistory),
                             () -> repeatWhile(() -> upkeep.pruneHints(HINT_SECONDS) == Upkeep.CHUNK),
                             upkeep::pruneCaps,
+                            this::retireKeys,
                             engine.tokens()::refresh)
                     .forEach(Threads::runLogged);
         } finally {
@@ -101,6 +107,18 @@ public class Sweeper {
 
     private boolean pruneHistory() {
         return upkeep.pruneHistory(engine.settings.historyRows(), engine.settings.historyDays()) > Upkeep.CHUNK / 2;
+    }
+
+    /** With many locks this is slow, and one long hold makes it recur, so it gets only a small share of the time. */
+    private void retireKeys() {
+        long start = System.nanoTime();
+        if (start - keysRestUntilNanos >= 0) {
+            try {
+                keys.retire();
+            } finally {
+                keysRestUntilNanos = start + REST_PER_WORK * (System.nanoTime() - start);
+            }
+        }
     }
 
     private void settle(Collection<String> locks) {

@@ -9,6 +9,29 @@ import javax.crypto.spec.SecretKeySpec;
 public final class KeyStore {
     private static final SecureRandom RANDOM = new SecureRandom();
 
+    private static final String AWAITING_RETIREMENT = """
+            SELECT FROM holdfast.signing_key older JOIN holdfast.signing_key newer ON newer.kid > older.kid
+            WHERE newer.created_at < now() - interval '1 hour'
+              AND coalesce(older.unused_since < now() - interval '1 hour', true)
+            LIMIT 1""";
+
+    /**
+     * A key is unused if it was replaced an hour before the oldest live sequencer was taken, which leaves a slow node
+     * time to hear of that. It goes if it is unused again an hour later: a repeated release must still hear "ended",
+     * and one look may miss a sequencer whose renewal is not committed yet.
+     */
+    private static final String RETIRE = """
+            WITH unused AS MATERIALIZED (
+                SELECT kid FROM holdfast.signing_key WHERE kid < (
+                    SELECT max(kid) FROM holdfast.signing_key
+                    WHERE created_at + interval '1 hour' < least(now(), (SELECT min(joined_at) FROM holdfast.live_sequencer)))
+            ), dropped AS (
+                DELETE FROM holdfast.signing_key
+                WHERE kid IN (SELECT kid FROM unused) AND unused_since < now() - interval '1 hour'
+            )
+            UPDATE holdfast.signing_key SET unused_since = CASE WHEN unused_since IS NULL THEN now() END
+            WHERE (kid IN (SELECT kid FROM unused)) = (unused_since IS NULL)""";
+
     /** One key. */
     public record Key(int kid, SecretKeySpec secret) {}
 
@@ -31,16 +54,18 @@ public final class KeyStore {
         return keys;
     }
 
-    /** Adds a key, and drops those that were replaced well before the oldest live sequencer was taken. */
-    public void rotate() {
-        database.update(Lane.QUERIES, new Sql("""
-                DELETE FROM holdfast.signing_key WHERE kid < (
-                    SELECT max(kid) FROM holdfast.signing_key
-                    WHERE created_at + interval '1 hour' < least(now(), (SELECT min(joined_at) FROM holdfast.live_sequencer)))"""));
-        add();
+    /**
+     * Moves replaced keys towards their end. It reads every lock, but only while a key is waiting for that.
+     */
+    public void retire() {
+        if (!database.query(Lane.UPKEEP, new Sql(AWAITING_RETIREMENT), row -> true)
+                .isEmpty()) {
+            database.update(Lane.UPKEEP, new Sql(RETIRE));
+        }
     }
 
-    private void add() {
+    /** Adds a key, which signs from now on. */
+    public void add() {
         byte[] secret = new byte[32];
         RANDOM.nextBytes(secret);
         database.update(

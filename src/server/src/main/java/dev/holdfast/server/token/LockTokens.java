@@ -46,14 +46,14 @@ public final class LockTokens {
         this.store = store;
     }
 
-    /** Reads the keys again, to learn of another node's rotation. */
+    /** Reads the keys again, to learn of those that were added or retired. */
     public void refresh() {
         load();
     }
 
     /** Starts signing with a new key, and returns its id. Tokens signed with the old ones stay good. */
     public int rotate() {
-        store.rotate();
+        store.add();
         return load().newest.kid;
     }
 
