@@ -2,6 +2,7 @@ package dev.holdfast.bench.probes;
 
 import dev.holdfast.bench.compare.Entry;
 import dev.holdfast.bench.report.Progress;
+import dev.holdfast.bench.systems.Processes;
 import dev.holdfast.workloads.Figures;
 import dev.holdfast.workloads.Load;
 import dev.holdfast.workloads.Workload;
@@ -9,7 +10,9 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /** Ten minutes at full speed. */
 final class Soak {
@@ -17,7 +20,12 @@ final class Soak {
     private static final double LEAST_OF_FIRST_MINUTE = 0.85;
     private static final double MOST_GROWTH = 1.25;
 
-    private record Minute(double rate, long tableBytes, long heapBytes) {}
+    /**
+     * One minute's figures.
+     *
+     * @param cost the server's CPU over the load generator's, which a machine that speeds up or slows down leaves alone
+     */
+    private record Minute(double rate, double cost, long tableBytes, long heapBytes) {}
 
     private Soak() {}
 
@@ -28,9 +36,12 @@ final class Soak {
         try (Tables tables = new Tables(lab.own());
                 Load load = workload.start(lab.holdfast.clientDriver(false), Entry.PREFIX)) {
             while (minutes.size() < MINUTES) {
+                LongSupplier serverCpu = lab.holdfast.processes().cpuMeter();
+                long ownCpu = Processes.cpuNanos(ProcessHandle.current());
                 double rate = load.measure(Duration.ofMinutes(1).dividedBy(lab.plan.shrink()))
                         .perSecond();
-                Minute minute = new Minute(rate, tables.bytes(), lab.own().liveHeapBytes());
+                double cost = (double) serverCpu.getAsLong() / (Processes.cpuNanos(ProcessHandle.current()) - ownCpu);
+                Minute minute = new Minute(rate, cost, tables.bytes(), lab.own().liveHeapBytes());
                 minutes.add(minute);
                 Progress.tell("Minute %d: %s, tables %s, heap %s"
                         .formatted(
@@ -46,6 +57,14 @@ final class Soak {
         Minute last = minutes.get(MINUTES - 1);
         findings.note(workload.title() + ", caching off, first minute", Findings.perSecond(first.rate));
         findings.share("Tenth minute", last.rate, first.rate, LEAST_OF_FIRST_MINUTE);
+        DoubleSummaryStatistics rates =
+                minutes.stream().mapToDouble(Minute::rate).summaryStatistics();
+        findings.note(
+                "Slowest and fastest minute",
+                Findings.perSecond(rates.getMin()) + ", " + Findings.perSecond(rates.getMax()));
+        findings.note(
+                "Server's CPU over the load generator's, first and tenth minute",
+                Figures.ratio(first.cost) + ", " + Figures.ratio(last.cost));
         bounded(findings, "Tables and indexes", halfway.tableBytes, last.tableBytes);
         bounded(findings, "Live heap", halfway.heapBytes, last.heapBytes);
         findings.note("Rows of history at the end", Figures.count(historyRows));
