@@ -83,6 +83,27 @@ final class Delays {
         }
     }
 
+    /** The holder is on one node and the waiter on the other. Both nodes must be warm. */
+    static void handOver(Lab lab, Findings findings) throws Exception {
+        try (HttpConnection holder = lab.holdfast.connect();
+                HttpConnection waiter = lab.secondNode().connect()) {
+            double nanos = Lab.median(lab.size(200), () -> {
+                String name = Lab.newName();
+                String token = Calls.acquire(holder, name, Terms.DEFAULT);
+                waiter.send("POST", "acquire", new Call.Acquire(name, Terms.DEFAULT, Limits.MAX_WAIT_MS));
+                Calls.awaitWaiters(holder, name, 1);
+                long start = System.nanoTime();
+                holder.succeed(new Call.Release(token));
+                JsonObject grant = waiter.receive().expect(200).json();
+                double waited = (double) (System.nanoTime() - start);
+                waiter.succeed(new Call.Release(grant.string("token")));
+                return waited;
+            });
+            findings.under(
+                    "From a lone release on one node to the grant on the other, median", nanos, Duration.ofMillis(10));
+        }
+    }
+
     static void run(Lab lab, Findings findings) throws Exception {
         lab.commands.prime();
         double nanos = Lab.median(

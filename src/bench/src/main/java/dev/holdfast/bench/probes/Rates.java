@@ -101,7 +101,7 @@ final class Rates {
         }
     }
 
-    static void twoNodes(Lab lab, Findings findings) {
+    static void twoNodes(Lab lab, Findings findings) throws Exception {
         List<Holdfast> nodes = List.of(lab.holdfast, lab.secondNode());
         WarmUp warmUp = WarmUp.run(
                 nodes.get(1),
@@ -120,6 +120,7 @@ final class Rates {
                 Workload.REST_HOT_LOCK,
                 lab.holdfast.restDriver(),
                 new RestDriver(nodes.stream().map(Holdfast::endpoint).toList()));
+        Delays.handOver(lab, findings);
     }
 
     private static void split(Lab lab, Findings findings, Workload workload, Driver oneNode, Driver twoNodes) {
