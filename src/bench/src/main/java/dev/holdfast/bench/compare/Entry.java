@@ -56,10 +56,10 @@ public final class Entry {
         Processes servers = service.processes();
         try (Load load = workload.start(contender.driver(), PREFIX)) {
             LongSupplier serverCpu = servers.cpuMeter();
-            long ownCpu = Processes.cpuNanos(ProcessHandle.current());
+            LongSupplier ownCpu = Processes.ownCpuMeter();
             long start = System.nanoTime();
             Sample sample = load.measure(duration);
-            double client = Processes.cpuNanos(ProcessHandle.current()) - ownCpu;
+            double client = ownCpu.getAsLong();
             double server = servers.roots().isEmpty() ? Double.NaN : serverCpu.getAsLong();
             // The meters run a little longer than the sample, and the load with them.
             double cycles = sample.perSecond() * (System.nanoTime() - start) / 1e9;

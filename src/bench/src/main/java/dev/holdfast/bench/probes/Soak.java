@@ -37,10 +37,10 @@ final class Soak {
                 Load load = workload.start(lab.holdfast.clientDriver(false), Entry.PREFIX)) {
             while (minutes.size() < MINUTES) {
                 LongSupplier serverCpu = lab.holdfast.processes().cpuMeter();
-                long ownCpu = Processes.cpuNanos(ProcessHandle.current());
+                LongSupplier ownCpu = Processes.ownCpuMeter();
                 double rate = load.measure(Duration.ofMinutes(1).dividedBy(lab.plan.shrink()))
                         .perSecond();
-                double cost = (double) serverCpu.getAsLong() / (Processes.cpuNanos(ProcessHandle.current()) - ownCpu);
+                double cost = (double) serverCpu.getAsLong() / ownCpu.getAsLong();
                 Minute minute = new Minute(rate, cost, tables.bytes(), lab.own().liveHeapBytes());
                 minutes.add(minute);
                 Progress.tell("Minute %d: %s, tables %s, heap %s"

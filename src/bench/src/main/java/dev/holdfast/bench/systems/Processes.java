@@ -39,7 +39,13 @@ public record Processes(List<ProcessHandle> roots, boolean ours) {
                 .sum();
     }
 
-    public static long cpuNanos(ProcessHandle process) {
+    /** Counts nanoseconds of the load generator's CPU from now on, without the servers that it has started. */
+    public static LongSupplier ownCpuMeter() {
+        long before = cpuNanos(ProcessHandle.current());
+        return () -> cpuNanos(ProcessHandle.current()) - before;
+    }
+
+    private static long cpuNanos(ProcessHandle process) {
         return process.info().totalCpuDuration().map(Duration::toNanos).orElse(0L);
     }
 
