@@ -18,6 +18,11 @@
       <groupId>dev.holdfast</groupId>
       <artifactId>holdfast-protocol</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

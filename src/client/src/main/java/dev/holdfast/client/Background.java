@@ -40,13 +40,19 @@ final class Background {
 
     /** Sees to it that a thread comes for any tasks that are left. */
     static void callHelp() {
-        if (!TASKS.isEmpty() && HELP_COMING.compareAndSet(false, true)) {
-            try {
-                THREADS.execute(Background::work);
-            } catch (OutOfMemoryError noThread) {
-                HELP_COMING.set(false);
-                log(Level.WARNING, "Could not start a thread; its work waits for the next attempt", noThread);
-            }
+        if (!TASKS.isEmpty() && HELP_COMING.compareAndSet(false, true) && !tryToRun(THREADS, Background::work)) {
+            HELP_COMING.set(false);
+        }
+    }
+
+    /** Returns false if the task needed a new thread, and the process can start no more. */
+    static boolean tryToRun(Executor threads, Runnable task) {
+        try {
+            threads.execute(task);
+            return true;
+        } catch (OutOfMemoryError noThread) {
+            log(Level.WARNING, "Could not start a thread; its work waits for the next attempt", noThread);
+            return false;
         }
     }
 

@@ -36,6 +36,7 @@ final class Lease {
     private final RollCall rollCall = new RollCall();
     private @Nullable String id;
     private long deadline;
+    private long renewedAt = System.nanoTime();
     private long wallClockLead;
     private long claimsMade;
     private long lastUsed;
@@ -49,7 +50,7 @@ final class Lease {
         this.length = engine.settings.leaseMs() * Nanos.MILLISECOND;
         this.wallClockLead = engine.settings.wallClockLead();
         this.keeper = new LeaseKeeper(this, engine);
-        engine.guard.afterwards(Background.daemon("lease", keeper)::start);
+        keeper.start();
     }
 
     String id() {
@@ -83,7 +84,7 @@ final class Lease {
     }
 
     void renewNow() {
-        keeper.wake();
+        keeper.renewNow();
     }
 
     void claim(Acquisition acquisition, boolean onCallersThread) {
@@ -147,12 +148,17 @@ final class Lease {
         return taken;
     }
 
-    /** Applies a renewal. Only one is under way at a time, so they come in order. */
+    /**
+     * Applies a renewal. One that overlapped the last may be the older of the two at the service. Then its caps hold
+     * only up to its own deadline, so it is of use only if that is the later one.
+     */
     void renewed(LeaseInfo info, long sentAt, long wallClockLeadThen) {
         checkDeadlines();
-        if (isOver()) {
+        long promised = deadlineOf(sentAt, info.validForMs());
+        if (isOver() || (sentAt - renewedAt < 0 && promised - deadline <= 0)) {
             return;
         }
+        renewedAt = System.nanoTime();
         capped.forEach(claim -> claim.cap(null));
         capped.clear();
         for (LeaseInfo.Uncovered uncovered : info.uncovered()) {
@@ -165,7 +171,7 @@ final class Lease {
             }
         }
         wallClockLead = wallClockLeadThen;
-        deadline = Nanos.later(deadline, deadlineOf(sentAt, info.validForMs()));
+        deadline = Nanos.later(deadline, promised);
         review();
     }
 
@@ -257,7 +263,7 @@ final class Lease {
     void retireIfUnused() {
         if (!isOver() && claims.isEmpty() && Nanos.passed(lastUsed + length)) {
             end(LossReason.REVOKED);
-            engine.guard.afterwards(this::delete);
+            engine.guard.inBackground(this::delete);
         }
     }
 
@@ -266,7 +272,7 @@ final class Lease {
             return;
         }
         ending = reason;
-        keeper.wake();
+        keeper.stop();
         // Waiters first and in order, so that they keep that order on the next lease.
         List.copyOf(pending).forEach(claim -> claim.lose(reason));
         List.copyOf(claims.values()).forEach(claim -> claim.lose(reason));

@@ -28,7 +28,7 @@ final class LeaseEvents implements Runnable {
             }
             guard.run(lease::streamBroken);
             if (failure.code() == ErrorCode.ENDED) {
-                lease.renewNow();
+                guard.run(lease::renewNow);
             }
             Background.log(Level.DEBUG, "The lease's events were cut off", failure);
             if (!Transport.sleep(retries.pauseAfter(failure))) {

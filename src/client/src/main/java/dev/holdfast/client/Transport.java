@@ -54,6 +54,11 @@ final class Transport {
         return servers.count();
     }
 
+    /** The one in use. */
+    String server() {
+        return servers.current();
+    }
+
     int timeoutMs() {
         return timing.timeoutMs();
     }
@@ -95,7 +100,10 @@ final class Transport {
 
     /** Sends a request to one server. A refusal is returned, unless it is one that a retry may cure. */
     Response attempt(Request request, int timeoutMs) {
-        String server = servers.current();
+        return attempt(server(), request, timeoutMs);
+    }
+
+    Response attempt(String server, Request request, int timeoutMs) {
         try {
             return read(server, authorized(server, request, "application/json", timeoutMs));
         } catch (IOException e) {
@@ -103,7 +111,7 @@ final class Transport {
         }
     }
 
-    /** Moves on from a server that answers, but cannot do the work. */
+    /** Moves on from a server that is slow, or that answers but cannot do the work. */
     void leave(String server) {
         servers.failed(server);
     }

@@ -1,5 +1,6 @@
 package dev.holdfast.client;
 
+import static dev.holdfast.client.ScriptedService.MARGIN_MS;
 import static dev.holdfast.client.ScriptedService.sequencer;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,7 +20,6 @@ import org.junit.jupiter.api.Test;
 
 /** Replies, events and renewals in their most awkward orders. */
 class MessageOrderTest {
-    private static final long MARGIN_MS = 360_000;
     private static final JsonValue UNAVAILABLE = out -> out.put("code", "unavailable");
 
     private final ScriptedService service;

@@ -29,7 +29,9 @@ import java.util.stream.Stream;
 
 /** A stand-in that says what a test tells it to, for orders of messages that a real server produces only by chance. */
 final class ScriptedService implements AutoCloseable {
-    private static final long LEASE_MS = 3_600_000;
+    static final long LEASE_MS = 3_600_000;
+    /** What the client takes off each promise. */
+    static final long MARGIN_MS = LEASE_MS / 10;
 
     /** A call or a renewal that waits for the test's answer. */
     record Pending(JsonObject json, CompletableFuture<JsonValue> result) {
@@ -53,6 +55,7 @@ final class ScriptedService implements AutoCloseable {
     private final BlockingQueue<Pending> renewals = new LinkedBlockingQueue<>();
     private final BlockingQueue<String> events = new LinkedBlockingQueue<>();
     volatile long suspendedMs;
+    volatile long newLeaseValidForMs = LEASE_MS;
     final LockClient client;
 
     /** Its client uses it first, and then the others. */
@@ -106,13 +109,16 @@ final class ScriptedService implements AutoCloseable {
     void renew(LeaseInfo.Uncovered... uncovered) throws InterruptedException {
         for (int i = 0; i < 2; i++) {
             send("expiring", null, out -> {});
-            Objects.requireNonNull(renewals.poll(30, TimeUnit.SECONDS), "The client did not renew")
-                    .answer(200, lease(List.of(uncovered)));
+            nextRenewal().answer(200, lease(LEASE_MS, uncovered));
         }
     }
 
-    private static LeaseInfo lease(List<LeaseInfo.Uncovered> uncovered) {
-        return new LeaseInfo("L", Instant.EPOCH, LEASE_MS, uncovered);
+    Pending nextRenewal() throws InterruptedException {
+        return Objects.requireNonNull(renewals.poll(30, TimeUnit.SECONDS), "The client did not renew");
+    }
+
+    static LeaseInfo lease(long validForMs, LeaseInfo.Uncovered... uncovered) {
+        return new LeaseInfo("L", Instant.EPOCH, validForMs, List.of(uncovered));
     }
 
     private void handle(HttpExchange exchange) throws IOException {
@@ -122,7 +128,7 @@ final class ScriptedService implements AutoCloseable {
                 stream(exchange);
                 return;
             }
-            JsonValue reply = lease(List.of());
+            JsonValue reply = lease(newLeaseValidForMs);
             if (path.endsWith("/batch")) {
                 JsonObject batch = JsonObject.parse(exchange.getRequestBody().readAllBytes());
                 List<JsonValue> results = await(batch.objects("calls"), calls);

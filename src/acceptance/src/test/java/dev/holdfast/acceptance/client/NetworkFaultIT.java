@@ -45,6 +45,18 @@ class NetworkFaultIT extends ClientTest {
     }
 
     @Test
+    void aHoldOutlivesItsLeaseThoughEachRenewalTakesOverAThirdOfIt() throws Exception {
+        Hold hold = client(through(network).leaseTime(Duration.ofSeconds(9))).acquire(name);
+
+        network.delayReplies(request -> request.contains("/keep-alive"), Duration.ofMillis(3_200));
+
+        eventually()
+                .during(Duration.ofSeconds(12))
+                .failFast(() -> !hold.isHeld())
+                .until(hold::isHeld);
+    }
+
+    @Test
     void aPlainAcquireWhoseReplyIsLostGetsItsOwnHold() {
         CompletableFuture<String> drop = network.dropNextReply(request -> request.contains("/acquire "));
         var attempt = client(through(network)).api().acquire(name, Terms.DEFAULT, Duration.ZERO);
