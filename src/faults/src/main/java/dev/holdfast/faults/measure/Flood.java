@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 
@@ -19,8 +20,12 @@ public final class Flood {
     private static final int BATCH = 500;
     private static final int DIFFERENT_BATCHES = 100;
 
-    /** Counts of calls. */
-    public record Result(long sent, long served, long refused, Duration time) {
+    /**
+     * Counts of calls.
+     *
+     * @param lastFailure what the last of the failed calls was told
+     */
+    public record Result(long sent, long served, long refused, Duration time, String lastFailure) {
         /** Those answered with neither a decision nor 429, or not at all. */
         public long failed() {
             return sent - served - refused;
@@ -35,6 +40,7 @@ public final class Flood {
     private final List<String> bodies;
     private final LongAdder served = new LongAdder();
     private final LongAdder refused = new LongAdder();
+    private final AtomicReference<String> lastFailure = new AtomicReference<>("");
 
     public Flood(List<Rest> nodes) {
         this.nodes = nodes;
@@ -67,7 +73,12 @@ public final class Flood {
             }
             Duration sending = Duration.ofNanos(System.nanoTime() - start);
             room.acquire(mostInFlight);
-            return new Result((long) batches * BATCH, served.sumThenReset(), refused.sumThenReset(), sending);
+            return new Result(
+                    (long) batches * BATCH,
+                    served.sumThenReset(),
+                    refused.sumThenReset(),
+                    sending,
+                    lastFailure.getAndSet(""));
         } finally {
             senders.shutdownNow();
         }
@@ -82,8 +93,13 @@ public final class Flood {
                 served.add(count(reply, 200) + count(reply, 409));
                 refused.add(count(reply, 429));
             }
+            int failure = reply.text().indexOf("\"status\":5");
+            if (failure >= 0) {
+                lastFailure.set(reply.text()
+                        .substring(failure, Math.min(failure + 200, reply.text().length())));
+            }
         } catch (UncheckedIOException unanswered) {
-            // Its calls count as failed.
+            lastFailure.set(unanswered.toString());
         } finally {
             room.release();
         }

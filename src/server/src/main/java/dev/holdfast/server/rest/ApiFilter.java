@@ -14,8 +14,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Authenticates every request to the API, and denies by default: a path is open only if it is listed here. The WAR does
@@ -26,10 +24,7 @@ public class ApiFilter extends HttpFilter {
     private static final long serialVersionUID = 1L;
     private static final Set<String> OPEN_PATHS = Set.of("/ready", "/openapi.json");
 
-    private static final int BULK_BYTES = 8 * 1024;
     private static final int REPLY_BUFFER_BYTES = 4 * 1024;
-
-    private final Semaphore bulkTurn = new Semaphore(1, true);
 
     @EJB
     private transient Node node;
@@ -49,23 +44,18 @@ public class ApiFilter extends HttpFilter {
         // This keeps WildFly from using a pooled buffer. When a write fails, it gives that one to another connection
         // while the writing thread still uses it, which garbles a stranger's request or reply.
         response.setBufferSize(REPLY_BUFFER_BYTES);
-        boolean hasTurn = false;
         try {
             Query query = Query.parse(request.getQueryString());
             if (!isOpen(request)) {
                 Caller caller = engine.bearers().authenticate(request.getHeader("Authorization"));
                 caller.requireSomewhere(Role.READ);
                 engine.requireSchema();
-                hasTurn = request.getContentLengthLong() > BULK_BYTES && engine.isBackedUp() && awaitBulkTurn();
                 ApiRequest.setCurrent(new ApiRequest(engine, caller, query, new RequestBody(request), startNanos));
             }
             chain.doFilter(request, response);
         } catch (ProblemException e) {
             Reply.problem(e).send(response);
         } finally {
-            if (hasTurn) {
-                bulkTurn.release();
-            }
             ApiRequest.setCurrent(null);
         }
     }
@@ -75,19 +65,6 @@ public class ApiFilter extends HttpFilter {
         return OPEN_PATHS.contains(String.valueOf(request.getPathInfo()))
                 && request.getContentLengthLong() <= 0
                 && request.getHeader("Transfer-Encoding") == null;
-    }
-
-    /**
-     * Under overload, large requests are read one at a time. Else all request threads would be busy parsing what is then
-     * refused, and leave the committer, and so the renewals, no processor time. A slow sender does not keep the turn from others for long.
-     */
-    private boolean awaitBulkTurn() {
-        try {
-            return bulkTurn.tryAcquire(1, TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
-        }
     }
 
     /** The web application goes before the EJBs, and calls that wait must be answered while it is still there. */

@@ -39,7 +39,11 @@ record ApiRequest(Engine engine, Caller caller, Query query, RequestBody sent, l
     }
 
     JsonObject body() {
-        return sent.parse(engine.bearers());
+        return JsonObject.parse(bodyBytes());
+    }
+
+    byte[] bodyBytes() {
+        return sent.json(engine.bearers());
     }
 
     /**

@@ -21,6 +21,7 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.sse.Sse;
 import jakarta.ws.rs.sse.SseEventSink;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
 
 /** Shared leases and their events. */
 @Path("leases")
@@ -30,11 +31,12 @@ public class LeaseResource {
     private LeaseService leases;
 
     @POST
-    public Response create() {
+    public CompletionStage<Response> create() {
         ApiRequest request = request();
         long ttlMs = request.body().allowOnly(Set.of("ttlMs")).number("ttlMs", Limits.DEFAULT_TTL_MS);
         Limits.ttl(ttlMs);
-        return new Reply(201, info(leases.create(request.caller(), ttlMs), request)).toResponse();
+        return request.replyWhen(
+                leases.create(request.caller(), ttlMs), created -> new Reply(201, info(created, request)));
     }
 
     @POST

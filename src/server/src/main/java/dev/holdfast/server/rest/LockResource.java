@@ -86,27 +86,27 @@ public class LockResource {
 
     @GET
     @Path("locks")
-    public Response list() {
+    public CompletionStage<Response> list() {
         ApiRequest request = ApiRequest.current("prefix", "state", "limit", "after");
         Query query = request.query();
-        return Reply.ok(locks.list(
+        return request.replyWhen(
+                locks.list(
                         request.caller(),
                         query.text("prefix"),
                         locked(query.text("state")),
                         query.text("after"),
-                        query.pageLimit()))
-                .toResponse();
+                        query.pageLimit()),
+                Reply::ok);
     }
 
     @GET
     @Path("history")
-    public Response history() {
+    public CompletionStage<Response> history() {
         ApiRequest request = ApiRequest.current("name", "limit", "before");
         Query query = request.query();
         String name = query.has("name") ? nameFor(Role.READ, request) : null;
         long before = query.number("before", Long.MAX_VALUE, 1, Long.MAX_VALUE);
-        return Reply.ok(locks.history(request.caller(), name, before, query.pageLimit()))
-                .toResponse();
+        return request.replyWhen(locks.history(request.caller(), name, before, query.pageLimit()), Reply::ok);
     }
 
     @GET

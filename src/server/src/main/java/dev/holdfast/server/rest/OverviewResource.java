@@ -5,8 +5,8 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
-import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 
 /** The calls for consoles and dashboards. */
 @Path("/")
@@ -14,19 +14,19 @@ import java.util.List;
 public class OverviewResource {
     @GET
     @Path("contention")
-    public Response contention() {
+    public CompletionStage<Response> contention() {
         ApiRequest request = ApiRequest.current("prefix", "limit");
-        Query query = request.query();
-        List<Overview.HotLock> locks = request.engine()
-                .overview()
-                .hottest(request.caller().readableWithin(query.text("prefix")), query.pageLimit());
-        return Reply.ok(out -> out.put("locks", locks)).toResponse();
+        List<String> prefixes = request.caller().readableWithin(request.query().text("prefix"));
+        int limit = request.query().pageLimit();
+        return request.replyWhen(
+                request.engine().overview(overview -> overview.hottest(prefixes, limit)),
+                locks -> Reply.ok(out -> out.put("locks", locks)));
     }
 
     @GET
     @Path("time")
-    public Response time() {
-        Instant now = ApiRequest.current().engine().overview().now();
-        return Reply.ok(out -> out.put("now", now)).toResponse();
+    public CompletionStage<Response> time() {
+        ApiRequest request = ApiRequest.current();
+        return request.replyWhen(request.engine().overview(Overview::now), now -> Reply.ok(out -> out.put("now", now)));
     }
 }

@@ -1,7 +1,6 @@
 package dev.holdfast.server.rest;
 
 import dev.holdfast.protocol.ErrorCode;
-import dev.holdfast.protocol.JsonObject;
 import dev.holdfast.protocol.Limits;
 import dev.holdfast.protocol.ProblemException;
 import dev.holdfast.server.auth.Bearers;
@@ -36,8 +35,8 @@ final class RequestBody {
     }
 
     /** Its JSON, whatever the declared type, since {@code curl -d} calls it a form. None is an empty object. */
-    JsonObject parse(Bearers bearers) {
+    byte[] json(Bearers bearers) {
         byte[] json = encrypted ? bearers.decrypt(bytes) : bytes;
-        return json.length == 0 ? JsonObject.parse("{}") : JsonObject.parse(json);
+        return json.length == 0 ? new byte[] {'{', '}'} : json;
     }
 }

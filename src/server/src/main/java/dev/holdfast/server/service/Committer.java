@@ -74,7 +74,7 @@ final class Committer implements Runnable {
                 && jobs.get(0).command.mayCreate()
                 && jobs.get(0).command.mayWait()
                 && dispatch.memory.hadLine(jobs.get(0).command.locks().get(0));
-        Inbox.Batch batch = dispatch.inbox.offer(jobs, patient);
+        Inbox.Batch batch = dispatch.inbox.offer(jobs, patient ? Inbox.Haste.PATIENT : Inbox.Haste.BY_CALLER);
         if (batch != null) {
             run(batch);
         } else if (!patient && !jobs.isEmpty() && !dispatch.inbox.isBackedUp() && lingering.tryAcquire()) {

@@ -17,7 +17,9 @@ import dev.holdfast.server.store.Overview;
 import dev.holdfast.server.store.StoreException;
 import dev.holdfast.server.store.WaitGraph;
 import dev.holdfast.server.token.LockTokens;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 
 /** The parts of a running node, put together, started and stopped. */
 public final class Engine {
@@ -29,6 +31,7 @@ public final class Engine {
     final LeaseStore leases;
     final Dispatch dispatch;
     final Committer committer;
+    final SideQueues sideQueues;
 
     private final Bearers bearers;
     private final LockTokens tokens;
@@ -50,6 +53,7 @@ public final class Engine {
         dispatch = new Dispatch(threads, database.clock(), leases);
         link = new Link(database, dispatch, prepared ? null : this::prepare);
         committer = new Committer(settings, store, database.clock(), dispatch);
+        sideQueues = new SideQueues(threads, link::isReady);
         committerThread = Threads.start("holdfast-commit", committer);
         linkThread = Threads.start("holdfast-link", link);
         threads.every(STREAM_TICK_MS, this::tendStreams);
@@ -102,13 +106,9 @@ public final class Engine {
         return link.isReady();
     }
 
-    public boolean isBackedUp() {
-        return dispatch.inbox.isBackedUp();
-    }
-
     public void requireReady() {
         if (!isReady()) {
-            throw new ProblemException(ErrorCode.UNAVAILABLE, "This node cannot reach its database, or is stopping");
+            throw new ProblemException(ErrorCode.UNAVAILABLE, Link.NOT_READY);
         }
     }
 
@@ -140,8 +140,8 @@ public final class Engine {
         return dispatch.threads.streams();
     }
 
-    public Overview overview() {
-        return new Overview(database);
+    public <T> CompletableFuture<T> overview(Function<Overview, T> query) {
+        return sideQueues.queries.run(1, onCallersThread -> query.apply(new Overview(database)));
     }
 
     public byte[] metrics() {

@@ -1,7 +1,9 @@
 package dev.holdfast.server.service;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.holdfast.core.Command;
 import dev.holdfast.protocol.ErrorCode;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -31,6 +33,14 @@ final class Inbox {
      */
     record Batch(List<Runnable> tasks, List<Job> jobs) {}
 
+    /** When, and on which thread, an idle committer is to commit what is offered. */
+    enum Haste {
+        /** After a moment, so that it may share the next commit. */
+        PATIENT,
+        BY_CALLER,
+        BY_COMMITTER
+    }
+
     private final Deque<Job> urgent = new ArrayDeque<>();
     private final Deque<Job> newWork = new ArrayDeque<>();
     private final List<Runnable> tasks = new ArrayList<>();
@@ -45,12 +55,13 @@ final class Inbox {
     /**
      * Queues one request's jobs, keeping their order, or refuses those for which there is no room.
      *
-     * @param patient whether they may as well wait a moment, to share the next commit
      * @return if nobody is committing, a batch for the caller to commit, after which it calls {@link #finish}
      */
+    @CanIgnoreReturnValue
     @Nullable
-    Batch offer(List<Job> jobs, boolean patient) {
-        Batch batch;
+    Batch offer(List<Job> jobs, Haste haste) {
+        boolean patient = haste == Haste.PATIENT;
+        Batch batch = null;
         List<Job> refused = new ArrayList<>(0);
         boolean anyNewWork = jobs.stream().anyMatch(job -> job.command.isNewWork());
         boolean stopping;
@@ -71,7 +82,11 @@ final class Inbox {
                 }
             }
             pressing |= !patient && !isEmpty();
-            batch = taken || !pressing ? null : drain();
+            if (haste == Haste.BY_COMMITTER) {
+                wakeCommitter();
+            } else if (pressing && !taken) {
+                batch = drain();
+            }
         }
         for (Job job : refused) {
             job.fail(
@@ -169,6 +184,9 @@ final class Inbox {
 
     private Batch drain() {
         taken = true;
+        if (isBackedUp()) {
+            notifyAll();
+        }
         Batch batch = new Batch(List.copyOf(tasks), new ArrayList<>());
         tasks.clear();
         int room = move(urgent, batch.jobs, LOCKS_PER_BATCH - LOCKS_FOR_NEW_WORK);
@@ -189,6 +207,18 @@ final class Inbox {
 
     synchronized boolean isBackedUp() {
         return newWork.size() > MAX_NEW_WORK / 2;
+    }
+
+    /** Waits at most this long for it not to be backed up. */
+    synchronized void awaitRoom(Duration patience) {
+        long until = System.nanoTime() + patience.toNanos();
+        try {
+            for (long left = patience.toNanos(); left > 0 && isBackedUp(); left = until - System.nanoTime()) {
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     synchronized int size() {

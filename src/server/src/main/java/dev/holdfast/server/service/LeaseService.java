@@ -14,7 +14,7 @@ import jakarta.ejb.Singleton;
 import jakarta.ejb.Startup;
 import jakarta.ejb.TransactionManagement;
 import jakarta.ejb.TransactionManagementType;
-import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -34,14 +34,20 @@ public class LeaseService {
 
     private Dispatch dispatch;
     private LeaseStore store;
+    private SideQueue setUps;
 
     @PostConstruct
     void start() {
         dispatch = node.engine().dispatch;
         store = node.engine().leases;
+        setUps = node.engine().sideQueues.leaseSetUps;
     }
 
-    public LeaseStore.Renewed create(Caller caller, long ttlMs) {
+    public CompletableFuture<LeaseStore.Renewed> create(Caller caller, long ttlMs) {
+        return setUps.run(1, onCallersThread -> insert(caller, ttlMs));
+    }
+
+    private LeaseStore.Renewed insert(Caller caller, long ttlMs) {
         LeaseStore.Renewed created = store.create(caller.clientId(), ttlMs, MAX_PER_CLIENT)
                 .orElseThrow(() ->
                         new ProblemException(ErrorCode.OVERLOADED, "This client has " + MAX_PER_CLIENT + " leases"));
@@ -60,16 +66,12 @@ public class LeaseService {
     }
 
     public void follow(long id, Subscriber.OfLease subscriber) {
-        Lease lease = store.read(List.of(id)).stream()
-                .map(LeaseStore.Stored::lease)
-                .filter(Lease::live)
-                .findFirst()
-                .orElseThrow(LeaseService::ended);
+        Lease lease = store.read(id).filter(Lease::live).orElseThrow(LeaseService::ended);
         if (!lease.clientId().equals(subscriber.caller().clientId())) {
             throw wrongClient();
         }
         dispatch.memory.put(lease);
-        dispatch.streams.open(id, subscriber);
+        dispatch.streams.open(id, subscriber, setUps);
     }
 
     private LeaseStore.Renewed change(Caller caller, long lease, boolean deleting) {

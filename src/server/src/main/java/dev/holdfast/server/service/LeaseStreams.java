@@ -59,9 +59,17 @@ final class LeaseStreams {
     }
 
     /** It listens before it reads the present state, so that a change in between is told twice rather than never. */
-    void open(long lease, Subscriber.OfLease subscriber) {
+    void open(long lease, Subscriber.OfLease subscriber, SideQueue queue) {
         all.add(subscriber, () -> add(lease, subscriber), () -> remove(lease, subscriber));
-        tellPresentState(lease, subscriber);
+        var unused = queue.run(1, onCallersThread -> {
+                    tellPresentState(lease, subscriber);
+                    return subscriber;
+                })
+                .whenComplete((told, failure) -> {
+                    if (failure != null) {
+                        subscriber.close();
+                    }
+                });
     }
 
     private void add(long lease, Subscriber.OfLease subscriber) {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The node's standing connection to the database: it waits for the database, reads hints, and sets readiness. */
 final class Link implements Runnable {
+    static final String NOT_READY = "This node cannot reach its database, or is stopping";
+
     private static final System.Logger LOG = System.getLogger(Link.class.getName());
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(3);

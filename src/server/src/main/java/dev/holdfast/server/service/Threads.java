@@ -3,6 +3,7 @@ package dev.holdfast.server.service;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.holdfast.server.store.StoreException;
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -28,7 +29,15 @@ final class Threads {
     private final ExecutorService replies =
             pool("holdfast-reply", Runtime.getRuntime().availableProcessors());
     private final ThreadPoolExecutor streams = pool("holdfast-stream", STREAM_WRITERS);
+    private final List<ExecutorService> sides = new ArrayList<>();
     private long streamWritesSeen;
+
+    /** New threads for a side queue. */
+    synchronized Executor side(int size) {
+        ExecutorService side = pool("holdfast-side", size);
+        sides.add(side);
+        return side;
+    }
 
     /** For short replies, which fit the socket's buffer and so never block. */
     Executor replies() {
@@ -91,10 +100,12 @@ final class Threads {
     }
 
     /** Lets the last replies go out. */
-    void stop() throws InterruptedException {
+    synchronized void stop() throws InterruptedException {
         upkeep.shutdownNow();
         alarms.shutdownNow();
-        for (ExecutorService executor : List.of(replies, streams, upkeep, alarms)) {
+        List<ExecutorService> inOrder = new ArrayList<>(sides);
+        inOrder.addAll(List.of(replies, streams, upkeep, alarms));
+        for (ExecutorService executor : inOrder) {
             executor.shutdown();
             if (!executor.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
                 executor.shutdownNow();

@@ -102,6 +102,13 @@ public final class LeaseStore {
         return database.use(Lane.UPKEEP, connection -> read(connection, ids));
     }
 
+    /** The same for one lease, in a single round trip, for a thread that others are waiting for. */
+    public Optional<Lease> read(long id) {
+        return database.use(Lane.LEASES, connection -> read(connection, List.of(id))).stream()
+                .map(Stored::lease)
+                .findFirst();
+    }
+
     private static List<Stored> read(Connection connection, Collection<Long> ids) throws SQLException {
         return new Sql("SELECT * FROM holdfast.decide_leases(?)", Rows.arrayOf(ids)).query(connection, row -> {
             String ending = row.getString("ending");
