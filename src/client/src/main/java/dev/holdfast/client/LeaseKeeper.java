@@ -25,7 +25,7 @@ final class LeaseKeeper {
     private final Transport transport;
     private final long leaseMs;
     private final long interval;
-    /** One thread stays, so that a process that can start no more of them still renews. */
+    /** One thread stays, so that a process that can start no more of them still renews, one at a time. */
     private final ExecutorService threads = new ThreadPoolExecutor(
             1,
             Integer.MAX_VALUE,
@@ -106,7 +106,11 @@ final class LeaseKeeper {
         // Half of what is left, so that a server that has gone silent leaves time to try another.
         long patience = Math.max(LEAST_PATIENCE, Nanos.until(lease.deadline()) / 2);
         renewAt(System.nanoTime() + Math.min(interval, patience));
-        guard.afterwards(() -> Background.tryToRun(threads, () -> send(renewal)));
+        guard.afterwards(() -> {
+            if (!Background.tryToRun(threads, () -> send(renewal))) {
+                guard.run(() -> failed(renewal, new ServiceUnavailableException("No thread to renew on", false, null)));
+            }
+        });
     }
 
     private void send(Renewal renewal) {

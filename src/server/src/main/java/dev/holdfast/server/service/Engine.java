@@ -141,7 +141,7 @@ public final class Engine {
     }
 
     public <T> CompletableFuture<T> overview(Function<Overview, T> query) {
-        return sideQueues.queries.run(1, onCallersThread -> query.apply(new Overview(database)));
+        return sideQueues.queries.run(onCallersThread -> query.apply(new Overview(database)));
     }
 
     public byte[] metrics() {

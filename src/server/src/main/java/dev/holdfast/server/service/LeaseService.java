@@ -34,17 +34,17 @@ public class LeaseService {
 
     private Dispatch dispatch;
     private LeaseStore store;
-    private SideQueue setUps;
+    private SideQueues sideQueues;
 
     @PostConstruct
     void start() {
         dispatch = node.engine().dispatch;
         store = node.engine().leases;
-        setUps = node.engine().sideQueues.leaseSetUps;
+        sideQueues = node.engine().sideQueues;
     }
 
     public CompletableFuture<LeaseStore.Renewed> create(Caller caller, long ttlMs) {
-        return setUps.run(1, onCallersThread -> insert(caller, ttlMs));
+        return sideQueues.newLeases.run(onCallersThread -> insert(caller, ttlMs));
     }
 
     private LeaseStore.Renewed insert(Caller caller, long ttlMs) {
@@ -66,12 +66,13 @@ public class LeaseService {
     }
 
     public void follow(long id, Subscriber.OfLease subscriber) {
+        sideQueues.newStreams.requireRoom();
         Lease lease = store.read(id).filter(Lease::live).orElseThrow(LeaseService::ended);
         if (!lease.clientId().equals(subscriber.caller().clientId())) {
             throw wrongClient();
         }
         dispatch.memory.put(lease);
-        dispatch.streams.open(id, subscriber, setUps);
+        dispatch.streams.open(id, subscriber, sideQueues.newStreams);
     }
 
     private LeaseStore.Renewed change(Caller caller, long lease, boolean deleting) {

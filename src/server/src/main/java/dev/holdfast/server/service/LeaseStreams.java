@@ -11,6 +11,7 @@ import dev.holdfast.server.store.DatabaseClock;
 import dev.holdfast.server.store.Hint;
 import dev.holdfast.server.store.LeaseStore;
 import dev.holdfast.server.store.StoreException;
+import java.lang.System.Logger.Level;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The event streams of leases. Whatever they say comes from stored state, so a new one misses nothing. */
 final class LeaseStreams {
+    private static final System.Logger LOG = System.getLogger(LeaseStreams.class.getName());
     /** How soon a lease that another node deleted is noticed. */
     private static final long LOOK_EVERY_MS = 1_000;
     /** Time for the losses that another node decided to arrive, before an ended lease's streams close. */
@@ -61,8 +63,10 @@ final class LeaseStreams {
     /** It listens before it reads the present state, so that a change in between is told twice rather than never. */
     void open(long lease, Subscriber.OfLease subscriber, SideQueue queue) {
         all.add(subscriber, () -> add(lease, subscriber), () -> remove(lease, subscriber));
-        var unused = queue.run(1, onCallersThread -> {
-                    tellPresentState(lease, subscriber);
+        var unused = queue.run(onCallersThread -> {
+                    if (subscriber.isOpen()) {
+                        tellPresentState(lease, subscriber);
+                    }
                     return subscriber;
                 })
                 .whenComplete((told, failure) -> {
@@ -98,7 +102,8 @@ final class LeaseStreams {
             }
             var unused = survey(store.locksOf(lease), lease, place -> tellHold(subscriber, place))
                     .thenRun(() -> subscriber.comment("ready"));
-        } catch (StoreException e) {
+        } catch (RuntimeException e) {
+            LOG.log(e instanceof StoreException ? Level.DEBUG : Level.ERROR, "A stream could not be told its state", e);
             subscriber.close();
         }
     }

@@ -100,14 +100,12 @@ public class LockService {
     public CompletableFuture<LockPage> list(
             Caller caller, String prefix, @Nullable Boolean locked, String after, int limit) {
         return sideQueues.queries.run(
-                1, onCallersThread -> listings.locks(caller.readableWithin(prefix), locked, after, limit));
+                onCallersThread -> listings.locks(caller.readableWithin(prefix), locked, after, limit));
     }
 
     public CompletableFuture<HistoryPage> history(Caller caller, @Nullable String lock, long before, int limit) {
-        return sideQueues.queries.run(
-                1,
-                onCallersThread -> lock == null
-                        ? listings.history(caller.readableWithin(""), before, limit)
-                        : listings.history(lock, before, limit));
+        return sideQueues.queries.run(onCallersThread -> lock == null
+                ? listings.history(caller.readableWithin(""), before, limit)
+                : listings.history(lock, before, limit));
     }
 }

@@ -1,35 +1,33 @@
 package dev.holdfast.server.service;
 
 import dev.holdfast.protocol.BatchKind;
-import dev.holdfast.protocol.Limits;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** The node's side queues: one for each kind of slow work, so that a burst of one kind delays no other. */
+/** The node's side queues: one for each kind of slow work, so that a burst of one kind does not queue ahead of another. */
 final class SideQueues {
-    private static final int REQUESTS = 1_000;
-    private static final int BATCH_BYTES = 16 * Limits.BODY_BYTES;
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
     /** Short, so that what is served under overload is not stale; not zero, so that eager retries cannot spin. */
     static final Duration NEW_WORK_PATIENCE = Duration.ofSeconds(1);
 
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
     final SideQueue queries;
-    final SideQueue leaseSetUps;
+    final SideQueue newLeases;
+    final SideQueue newStreams;
 
     private final SideQueue followUps;
     private final SideQueue mixed;
     private final SideQueue newWork;
 
     SideQueues(Threads threads, BooleanSupplier nodeIsReady) {
-        // Two threads each, which leaves one connection of their lanes to other work.
-        queries = new SideQueue("queries", threads.side(2), REQUESTS, PATIENCE, nodeIsReady);
-        leaseSetUps = new SideQueue("new leases and streams", threads.side(2), REQUESTS, PATIENCE, nodeIsReady);
-        followUps = new SideQueue("batches", threads.side(1), BATCH_BYTES, PATIENCE, nodeIsReady);
-        mixed = new SideQueue("batches", threads.side(1), BATCH_BYTES, PATIENCE, nodeIsReady);
-        newWork = new SideQueue("batches", threads.side(1), BATCH_BYTES, NEW_WORK_PATIENCE, nodeIsReady);
+        queries = new SideQueue("queries", threads.side(SideQueue.AT_ONCE), PATIENCE, nodeIsReady);
+        newLeases = new SideQueue("new leases", threads.side(SideQueue.AT_ONCE), PATIENCE, nodeIsReady);
+        newStreams = new SideQueue("new streams", threads.side(1), PATIENCE, nodeIsReady);
+        followUps = new SideQueue("batches", threads.side(1), PATIENCE, nodeIsReady);
+        mixed = new SideQueue("batches", threads.side(1), PATIENCE, nodeIsReady);
+        newWork = new SideQueue("batches", threads.side(1), NEW_WORK_PATIENCE, nodeIsReady);
     }
 
-    /** Its sizes are in bytes. */
     SideQueue forBatches(BatchKind kind) {
         return switch (kind) {
             case FOLLOW_UPS -> followUps;

@@ -103,9 +103,14 @@ final class Threads {
     synchronized void stop() throws InterruptedException {
         upkeep.shutdownNow();
         alarms.shutdownNow();
-        List<ExecutorService> inOrder = new ArrayList<>(sides);
-        inOrder.addAll(List.of(replies, streams, upkeep, alarms));
-        for (ExecutorService executor : inOrder) {
+        for (ExecutorService side : sides) {
+            side.shutdown();
+            if (!side.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
+                // What still waits has waited too long, and only refuses its request.
+                side.shutdownNow().forEach(Runnable::run);
+            }
+        }
+        for (ExecutorService executor : List.of(replies, streams, upkeep, alarms)) {
             executor.shutdown();
             if (!executor.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
                 executor.shutdownNow();
