@@ -48,8 +48,16 @@ abstract class Joining extends Action {
                 sequencers.add(earlier);
             }
         }
-        boolean isNew = sequencers.isEmpty();
-        Outcome refusal = isNew ? refuseNew(desks) : refuseRetry(desks, sequencers);
+        Outcome refusal = refuseRetry(desks, sequencers);
+        if (refusal != null) {
+            return refusal;
+        }
+        boolean isNew = sequencers.size() < desks.size();
+        if (isNew && !sequencers.isEmpty()) {
+            desks.forEach(this::endEarlierTry);
+            sequencers.clear();
+        }
+        refusal = isNew ? refuseNew(desks) : null;
         if (refusal != null) {
             return refusal;
         }
@@ -63,6 +71,16 @@ abstract class Joining extends Action {
             }
         }
         return joined(desks, sequencers);
+    }
+
+    /** A group's wait may end on one lock before another. What is left of it can never be granted. */
+    private void endEarlierTry(Desk desk) {
+        Sequencer left = desk.line.findEarlierTry(claim);
+        if (left != null) {
+            Sequencer.Wait wait = left.waiting();
+            desk.end(left, wait != null && wait.until() <= desk.now ? Ending.TIMEOUT : Ending.REVOKED, desk.now);
+            desk.settle();
+        }
     }
 
     private Sequencer join(Desk desk) {
@@ -113,10 +131,12 @@ abstract class Joining extends Action {
                 return mismatch("mode");
             } else if (first.lease() != claim.lease()) {
                 return mismatch("lease");
-            } else if (first.group() != claim.group() || earlier.size() < desks.size()) {
+            } else if (first.group() != claim.group()) {
                 return mismatch("set of locks");
             } else if (sequencer.evicted()) {
                 return Outcome.EVICTED;
+            } else if (sequencer.held() && earlier.size() < desks.size()) {
+                return new Refused(Refusal.ENDED, "This claim was granted, and has since ended on some of its locks");
             }
         }
         return null;

@@ -86,6 +86,43 @@ class RulesTest {
     }
 
     @Test
+    void g8ARetryOfSeveralStartsAfreshIfTheWaitHasRunOutOnOnlyOne() {
+        world.lease(1, "cache", 60_000);
+        Claim cached = new Claim("cache", null, null, null, null, false, 1, 0, true, false, 0);
+        Ticket idle = world.acquire("y", cached, 0, 0).ticket();
+        Ticket busy = world.acquire("x", claim("a"), 60_000, 0).ticket();
+        Acquire both = bothOnOneClaim(100);
+        await(both);
+        // The wait for y goes on, since its holder may be idle.
+        world.advance(100);
+
+        Await retry = await(both);
+
+        world.run(new Release(idle));
+        world.run(new Release(busy));
+        assertThat(world.run(retry)).isInstanceOf(Outcome.Standing.class);
+        assertThat(world.holders("x")).containsExactly("b");
+        assertThat(world.holders("y")).containsExactly("b");
+    }
+
+    @Test
+    void g8ARetryOfSeveralAfterOneWasReleasedLeavesTheOtherHeld() {
+        Acquire both = bothOnOneClaim(0);
+        world.run(
+                new Release(((Outcome.Standing) world.run(both)).places().get(0).ticket()));
+
+        assertThat(refusal(both)).isEqualTo(Refusal.ENDED);
+
+        assertThat(world.holders("x")).isEmpty();
+        assertThat(world.holders("y")).containsExactly("b");
+    }
+
+    private static Acquire bothOnOneClaim(long waitMs) {
+        Claim claim = new Claim("b", null, "once", null, null, false, 0, 0, false, false, 7);
+        return new Acquire(List.of("x", "y"), claim, null, waitMs);
+    }
+
+    @Test
     void anEvictedHolderBlocksTheLineForWhatItsLeaseHadPromisedAndNoLonger() {
         world.lease(1, "a", 3_000);
         world.acquire("x", claim("a", false, 1, 0), 0, 0);
