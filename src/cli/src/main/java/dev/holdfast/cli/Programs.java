@@ -2,6 +2,8 @@ package dev.holdfast.cli;
 
 import dev.holdfast.protocol.JsonObject;
 import java.io.File;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +21,18 @@ final class Programs {
         find("setsid").ifPresent(setsid -> result.addAll(List.of(setsid.toString(), "--")));
         result.addAll(command);
         return result;
+    }
+
+    /** Starts a silent shell script of our own. The arguments begin with {@code $0}. */
+    static Process startHelper(String script, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", script));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(inOwnSession(command));
+        builder.environment().put("LC_ALL", "C");
+        builder.environment().merge("PATH", "/usr/bin:/bin", (given, usual) -> usual + ":" + given);
+        return builder.redirectErrorStream(true)
+                .redirectOutput(Redirect.DISCARD)
+                .start();
     }
 
     static void requireRunnable(String program) {

@@ -50,12 +50,13 @@ final class Supervisor {
         if (!signals.isEmpty()) {
             return exitCodeOfSignal();
         }
-        arm(untilKill(hold));
         try {
+            // The command begins only when the watchdog has its id and a timer, since this JVM may stop at any point.
+            StartGate gate = new StartGate();
+            Process process = watchdog.start(gate.holdBack(command));
+            arm(untilKill(hold));
             if (isSafe(hold)) {
-                Process process = watchdog.start(command);
-                // The timer that is running was set before the watchdog knew the command's id.
-                arm(untilKill(hold));
+                gate.open();
                 while (isSafe(hold)) {
                     if (hasEnded(process) && !hasWatchdogStruck()) {
                         return process.exitValue();

@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.lang.ProcessBuilder.Redirect;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +27,7 @@ final class Watchdog {
         try (InputStream in = Objects.requireNonNull(Watchdog.class.getResourceAsStream("watchdog.sh"))) {
             script = new String(in.readAllBytes(), UTF_8);
         }
-        ProcessBuilder builder = new ProcessBuilder(
-                Programs.inOwnSession(List.of("/bin/sh", "-c", script, "holdfast-watchdog", mark + "=1")));
-        builder.environment().put("LC_ALL", "C");
-        builder.environment().merge("PATH", "/usr/bin:/bin", (given, usual) -> usual + ":" + given);
-        return builder.redirectErrorStream(true)
-                .redirectOutput(Redirect.DISCARD)
-                .start();
+        return Programs.startHelper(script, "holdfast-watchdog", mark + "=1");
     }
 
     /** Starts the command, with a mark in its environment by which its orphans can be found. */

@@ -167,6 +167,23 @@ class RunIT extends CommandTest {
         run.signal("CONT").expectError(76);
     }
 
+    @Test
+    void aCommandWithNoMarkIsEndedIfRunFreezesAsItStarts() {
+        assertDeadBeforeTheNextHolder(startCommandThatSignalsRun("STOP"));
+    }
+
+    @Test
+    void aCommandWithNoMarkIsEndedIfRunIsKilledAsItStarts() {
+        assertDeadBeforeTheNextHolder(startCommandThatSignalsRun("KILL"));
+    }
+
+    private Job startCommandThatSignalsRun(String signal) {
+        String command = "echo $$; echo started; kill -s %s $PPID; exec sleep 300".formatted(signal);
+        return alice.through(List.of("setsid"))
+                .holdfast("run", name, "--ttl", "6s", "--", "env", "-i", "/bin/sh", "-c", command)
+                .awaitOut("started");
+    }
+
     private Job startFamily(Shell shell, String ttl) {
         // Under setsid the tester's terminal, if any, is out of reach, as it is under cron.
         Job run = shell.through(List.of("setsid"))
@@ -177,12 +194,16 @@ class RunIT extends CommandTest {
     }
 
     private static List<Long> family(Job run) {
-        return run.out().lines().limit(4).map(Long::valueOf).toList();
+        return run.out()
+                .lines()
+                .takeWhile(line -> !line.equals("started"))
+                .map(Long::valueOf)
+                .toList();
     }
 
     private void assertDeadBeforeTheNextHolder(Job run) {
         as("bob").post("acquire", "lock", name, "waitMs", 30_000).expect(200);
-        assertThat(family(run)).noneMatch(Job::isRunning);
+        assertThat(family(run)).isNotEmpty().noneMatch(Job::isRunning);
     }
 
     @Test
