@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a state to assume for a batch's locks without locking their rows: remembered, guessed to be new, or read. */
 final class ShortCut {
@@ -33,6 +34,7 @@ final class ShortCut {
             .executor(Runnable::run)
             .build();
 
+    private final Staleness staleness = new Staleness();
     private final List<String> guessedNew = new ArrayList<>();
     /** The recent share of names that were not remembered and turned out to be new. */
     private double newness = 1;
@@ -71,6 +73,7 @@ final class ShortCut {
     private Map<String, StoredLock> find(List<Job> jobs, Set<String> excluded, boolean guess, long fenceFloor) {
         Map<String, StoredLock> locks = new HashMap<>(jobs.size() * 2);
         Map<String, Command> unknown = new HashMap<>();
+        Map<String, @Nullable StoredLock> doubted = new HashMap<>();
         guessedNew.clear();
         for (Job job : jobs) {
             String name = job.command.locks().get(0);
@@ -78,28 +81,49 @@ final class ShortCut {
                 continue;
             }
             StoredLock remembered = memory.take(name);
-            locks.put(name, remembered == null ? StoredLock.absent(name, fenceFloor) : remembered);
-            if (remembered == null && guess && job.command.mayCreate()) {
+            boolean isDoubted = staleness.isLikely(name);
+            locks.put(name, remembered == null || isDoubted ? StoredLock.absent(name, fenceFloor) : remembered);
+            if (isDoubted) {
+                doubted.put(name, remembered);
+            } else if (remembered == null && guess && job.command.mayCreate()) {
                 guessedNew.add(name);
             } else if (remembered == null) {
                 unknown.put(name, job.command);
             }
         }
-        if (!unknown.isEmpty()) {
-            Map<String, StoredLock> read = store.read(unknown.keySet());
-            locks.putAll(read);
-            unknown.forEach((name, command) -> {
-                if (command.mayCreate()) {
-                    learn(!read.containsKey(name));
-                }
-            });
+        if (!unknown.isEmpty() || !doubted.isEmpty()) {
+            locks.putAll(read(unknown, doubted));
         }
         return locks;
+    }
+
+    /** Also learns how good the guesses would have been. */
+    private Map<String, StoredLock> read(Map<String, Command> unknown, Map<String, @Nullable StoredLock> doubted) {
+        List<String> names = new ArrayList<>(unknown.keySet());
+        names.addAll(doubted.keySet());
+        Map<String, StoredLock> read = store.read(names);
+        unknown.forEach((name, command) -> {
+            if (command.mayCreate()) {
+                learn(!read.containsKey(name));
+            }
+        });
+        doubted.forEach((name, remembered) -> {
+            StoredLock present = read.get(name);
+            if (present == null || (remembered != null && remembered.hasVersionOf(present))) {
+                staleness.foundFresh(name);
+            } else {
+                staleness.foundStale(name);
+            }
+        });
+        return read;
     }
 
     /** Takes in which locks of the last assumed state the write refused. */
     void refused(Set<String> names) {
         guessedNew.forEach(name -> learn(!names.contains(name)));
+        Set<String> stale = new HashSet<>(names);
+        guessedNew.forEach(stale::remove);
+        stale.forEach(staleness::foundStale);
     }
 
     /** Takes in what the locked path found of these locks. */

@@ -28,6 +28,10 @@ public final class StoredLock {
         return lock;
     }
 
+    public boolean hasVersionOf(StoredLock other) {
+        return version == other.version;
+    }
+
     public boolean hasRow() {
         return version != 0;
     }
