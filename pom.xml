@@ -33,6 +33,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
+    <long.tag>long</long.tag>
     <payara.version>6.2025.10</payara.version>
     <wildfly.version>39.0.1.Final</wildfly.version>
   </properties>
@@ -289,6 +290,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Adds the tests tagged "long", which move much data and would take CI past its 20 minutes. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <long.tag>no-such-tag</long.tag>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -141,7 +141,7 @@
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-          <excludedGroups>${excluded.tags}</excludedGroups>
+          <excludedGroups>${excluded.tags} | ${long.tag}</excludedGroups>
         </configuration>
         <executions>
           <execution>
@@ -167,7 +167,7 @@
             </goals>
             <configuration>
               <skipITs>${wildfly.skip}</skipITs>
-              <excludedGroups>once | ${excluded.tags}</excludedGroups>
+              <excludedGroups>once | ${excluded.tags} | ${long.tag}</excludedGroups>
               <reportNameSuffix>wildfly</reportNameSuffix>
               <systemPropertyVariables>
                 <holdfast.server>wildfly</holdfast.server>
@@ -247,7 +247,7 @@
                 </goals>
                 <configuration>
                   <reportNameSuffix>payara7</reportNameSuffix>
-                  <excludedGroups>once | ${excluded.tags}</excludedGroups>
+                  <excludedGroups>once | ${excluded.tags} | ${long.tag}</excludedGroups>
                   <systemPropertyVariables>
                     <holdfast.payara.jar>${project.build.directory}/dependency/payara-micro-${payara7.version}.jar</holdfast.payara.jar>
                   </systemPropertyVariables>

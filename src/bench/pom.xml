@@ -132,6 +132,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <excludedGroups>${long.tag}</excludedGroups>
+        </configuration>
         <executions>
           <execution>
             <goals>

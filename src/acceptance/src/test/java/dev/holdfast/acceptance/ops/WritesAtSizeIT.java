@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 
 /** A commit's work does not grow with the tables, even under plans that were made while they were empty. */
 @Tag("once")
+@Tag("long")
 class WritesAtSizeIT extends OpsTest {
     private static final String FILL = """
             WITH ids AS (SELECT i::bigint FROM generate_series(?::int, ?::int) i),

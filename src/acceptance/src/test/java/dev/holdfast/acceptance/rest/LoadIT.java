@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -43,6 +44,7 @@ class LoadIT extends RestTest {
     }
 
     @Test
+    @Tag("long")
     void twoHundredCallersOnTenThousandLocks() throws Exception {
         List<Resource> resources = Stream.generate(Resource::new).limit(10_000).toList();
         int each = resources.size() / CALLERS;

@@ -12,11 +12,13 @@ import dev.holdfast.testkit.Site;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /** More callers want to wait than a node's heap can hold. */
 @Isolated
+@Tag("long")
 class SmallHeapIT {
     private static final String LOCK = "popular";
     private static final long LONG_MS = 300_000;

@@ -7,9 +7,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("long")
 class OldSnapshotIT {
     @Test
     void noLiveLeaseIsLostWhileAnOldSnapshotStaysOpenThrough50000Cycles(@TempDir Path directory) throws Exception {
