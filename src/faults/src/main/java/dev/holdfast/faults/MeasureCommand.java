@@ -22,8 +22,8 @@ final class MeasureCommand implements Callable<Integer> {
     private static final int OUTAGES = 3;
     private static final int HOLDERS_OF_EACH_KIND_PER_NODE = 10;
 
-    @Option(names = "--hand-overs", description = "How many to time, after as many to warm up. Default: 500.")
-    int handOvers = 500;
+    @Option(names = "--hand-overs", description = "How many to time, after as many to warm up. Default: 1,500.")
+    int handOvers = 1_500;
 
     @Option(names = "--overload-seconds", description = "Default: 60.")
     int overloadSeconds = 60;

@@ -34,8 +34,8 @@ public record Report(long seed, History history, List<Violation> violations, Pat
     /** Parts of the mix that never worked, and so were not put to the test. */
     public List<String> neverExercised() {
         Set<Family> families = EnumSet.allOf(Family.class);
-        // Evictions depend on catching a holder, which a short run may not do.
-        Set<Op> ops = EnumSet.complementOf(EnumSet.of(Op.EVICT, Op.EVICT_NOW));
+        // An eviction with "now" depends on catching a holder, which a short run may not do.
+        Set<Op> ops = EnumSet.complementOf(EnumSet.of(Op.EVICT_NOW));
         for (Call call : history.calls()) {
             if (call.isGrant()) {
                 families.remove(Family.of(call.lock()));

@@ -30,6 +30,8 @@ public enum Family {
     LEASED(4),
     /** Has one waiter behind a vanished holder, and no other traffic. */
     LONELY(1),
+    /** Each holder is evicted, and goes on relying on its hold. */
+    EVICTED(1),
     /** Tried in batches. */
     BULK(600),
     /** Held for longer than any outage, so that a lost commit shows. */

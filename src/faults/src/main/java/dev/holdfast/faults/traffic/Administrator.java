@@ -29,11 +29,13 @@ record Administrator(RestCaller caller) implements Workload {
                 .objects("holders");
         if (!holders.isEmpty()) {
             JsonObject holder = actor.pick(holders);
-            long sequencer = holder.number("sequencer");
-            boolean now = actor.chance(40);
-            caller.record(
-                    actor.attempt(now ? Op.EVICT_NOW : Op.EVICT, lock, 0).about(sequencer, holder.number("fence")),
-                    node -> node.post("evict", "lock", lock, "sequencer", sequencer, "now", now));
+            evict(caller, lock, holder.number("sequencer"), holder.number("fence"), actor.chance(40));
         }
+    }
+
+    static void evict(RestCaller caller, String lock, long sequencer, long fence, boolean now) {
+        caller.record(
+                caller.actor.attempt(now ? Op.EVICT_NOW : Op.EVICT, lock, 0).about(sequencer, fence),
+                node -> node.post("evict", "lock", lock, "sequencer", sequencer, "now", now));
     }
 }

@@ -150,6 +150,10 @@ final class RestClaim {
         return fence != 0;
     }
 
+    long sequencer() {
+        return sequencer;
+    }
+
     long fence() {
         return fence;
     }

@@ -123,6 +123,7 @@ public final class Traffic implements AutoCloseable {
         workers.repeat("lonely", 1, actor -> new LonelyWaiter(caller(actor)));
         workers.repeat("batcher", 3, actor -> new Batcher(caller(actor)));
         workers.repeat("watcher", 1, actor -> new Watcher(caller(actor)));
+        workers.repeat("deaf", 1, actor -> new DeafHolder(caller(actor), new RestCaller(actor, nodesAsAdmin)));
         workers.repeat("admin", 1, actor -> new Administrator(new RestCaller(actor, nodesAsAdmin)));
     }
 
