@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Stock WildFly in a base directory of its own, prepared by the scripts in {@code wildfly-config/}. */
 final class WildFlyProcess implements ServerProcess {
@@ -31,6 +32,9 @@ final class WildFlyProcess implements ServerProcess {
             "--add-opens=java.base/java.util.concurrent=ALL-UNNAMED",
             "--add-opens=java.management/javax.management=ALL-UNNAMED",
             "--add-opens=java.naming/javax.naming=ALL-UNNAMED");
+
+    /** What {@code holdfast.cli} alone makes of {@code standalone.xml}. That takes seconds, and is always the same. */
+    private static volatile @Nullable String plainConfiguration;
 
     private final Path home = Project.fetched("wildfly");
     private final int managementPort = Ports.free();
@@ -58,10 +62,22 @@ final class WildFlyProcess implements ServerProcess {
                 Files.copy(file, configuration.resolve(file.getFileName()));
             }
         }
-        StringBuilder commands = new StringBuilder(script("holdfast.cli"));
-        commands.append(setup.tls == null ? "" : script("tls.cli"));
-        commands.append(setup.contextRoot.isEmpty() ? "" : script("context-root.cli"));
-        commands.append(setup.serverDataSource ? script("datasource.cli") : "");
+        String extras = (setup.tls == null ? "" : script("tls.cli"))
+                + (setup.contextRoot.isEmpty() ? "" : script("context-root.cli"))
+                + (setup.serverDataSource ? script("datasource.cli") : "");
+        Path xml = configuration.resolve("standalone.xml");
+        String known = plainConfiguration;
+        if (extras.isEmpty() && known != null) {
+            Files.writeString(xml, known);
+            return;
+        }
+        runCli(script("holdfast.cli") + extras);
+        if (extras.isEmpty()) {
+            plainConfiguration = Files.readString(xml);
+        }
+    }
+
+    private void runCli(String commands) throws IOException {
         Path file = Files.writeString(base.resolve("setup.cli"), commands);
         ProcessBuilder cli = jbossModule(List.of(), JvmOptions.QUICK_START, "org.jboss.as.cli", "--file=" + file);
         Programs.run(cli.directory(Project.root().toFile()));
